@@ -1,0 +1,9 @@
+name: nstar
+channels:
+  - conda-forge
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - --constraint=constraints.txt
+      - -e .

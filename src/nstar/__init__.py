@@ -1,0 +1,1 @@
+"""How many samples does it take? Measured sample complexity beside its lower bounds."""

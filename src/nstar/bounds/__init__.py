@@ -1,0 +1,1 @@
+"""Lower bounds that no method can beat."""

@@ -1,0 +1,1 @@
+"""The `nstar` command: one module per subcommand."""

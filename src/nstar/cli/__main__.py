@@ -1,0 +1,3 @@
+from nstar.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,234 @@
+"""The usual figure: measured curves with intervals, bounds and published points, in panels."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from nstar.figures import style
+from nstar.figures.layout import RESULT_COLUMNS, select, to_long_form
+
+# config/README.md explains each option. A panel may override any of them.
+SCHEMA = {
+    "properties": {
+        "x": {"type": "string"},
+        "where": {"type": "object"},
+        "title": {"type": "string"},
+        "xlabel": {"type": "string"},
+        "ylabel": {"type": "string"},
+        "xscale": {"enum": ["linear", "log"]},
+        "yscale": {"enum": ["linear", "log"]},
+        "xlim": {"type": "array", "minItems": 2, "maxItems": 2},
+        "ylim": {"type": "array", "minItems": 2, "maxItems": 2},
+        "colour": {"type": "string"},
+        "variant": {"type": "string"},
+        "names": {"type": "object"},
+        "level": {"type": "number"},
+        "guides": {
+            "type": "array",
+            "items": {
+                "properties": {
+                    "label": {"type": "string"},
+                    "rate": {"type": "number"},
+                    "power": {"type": "number"},
+                },
+                "required": ["label"],
+                "additionalProperties": False,
+            },
+        },
+        "legend": {"enum": ["below", "panel"]},
+        "columns": {"type": "integer", "minimum": 1},
+        "height": {"type": "number", "exclusiveMinimum": 0},
+        "panels": {"type": "array", "minItems": 1, "items": {"$ref": "#"}},
+    },
+}
+
+_DASHES = ["-", (0, (4, 1.5)), (0, (1, 1.2)), (0, (5, 1.2, 1, 1.2)), (0, (2.5, 2.5)), (0, (7, 2))]
+_GREYS = ["0.0", "0.45"]
+
+
+def draw(table: pd.DataFrame, **options: Any) -> Figure:
+    rows = to_long_form(table).reindex(columns=[*dict.fromkeys([*to_long_form(table), *RESULT_COLUMNS])])
+    if "x" not in options and not any("x" in panel for panel in options.get("panels", [])):
+        options = _guess(rows, options)
+    settings = [options | panel for panel in options.get("panels", [{}])]
+    figure, axes = style.panels(len(settings), options.get("columns", 3), options.get("height", 2.5))
+    shared = _Key()
+    for axis, panel in zip(axes, settings, strict=True):
+        key = _Key() if panel.get("legend") == "panel" else shared
+        _draw_panel(axis, select(select(rows, options.get("where", {})), panel.get("where", {})), panel, key)
+        if key is not shared:
+            axis.legend(key.entries.values(), key.entries, fontsize="small")
+    if shared.entries:
+        widest = max(len(label.replace("$", "").replace("\\", "")) for label in shared.entries)
+        columns = max(1, min(len(shared.entries), int(figure.get_figwidth() / (0.45 + 0.056 * widest))))
+        figure.legend(shared.entries.values(), shared.entries, loc="outside lower center", ncols=columns)
+    return figure
+
+
+class _Key:
+    """Gives each label the same look in every panel, and remembers the legend's entries."""
+
+    def __init__(self) -> None:
+        self.entries: dict[str, Line2D] = {}
+        self._seen: dict[str, list[Any]] = {}
+
+    def pick(self, kind: str, label: Any, looks: list[Any]) -> Any:
+        seen = self._seen.setdefault(kind, [])
+        if label not in seen:
+            seen.append(label)
+        return looks[seen.index(label) % len(looks)]
+
+    def add(self, label: str, **look: Any) -> None:
+        self.entries.setdefault(label, Line2D([], [], **look))
+
+
+def _draw_panel(axis: Any, rows: pd.DataFrame, panel: dict[str, Any], key: _Key) -> None:
+    x, names = panel["x"], panel.get("names", {})
+    axis.set(
+        xscale=panel.get("xscale", "linear"), yscale=panel.get("yscale", "log"), title=panel.get("title", "")
+    )
+    axis.set(xlabel=panel.get("xlabel", style.plain(x)), ylabel=panel.get("ylabel", ""))
+    rows = rows[rows[x].notna()]
+    columns = list(dict.fromkeys(["method", panel.get("colour", "method"), panel.get("variant", "method")]))
+    for (side, *values), curve in rows.groupby(["side", *columns], sort=False, dropna=False):
+        labels = {column: value for column, value in zip(columns, values, strict=True) if pd.notna(value)}
+        name = ", ".join(_name(column, value, names) for column, value in labels.items())
+        curve = curve.sort_values(x, kind="stable")
+        if side == "measured":
+            _draw_measured(axis, curve, x, name, _look(labels, panel, key), key)
+        else:
+            _draw_bound(axis, curve.drop_duplicates([x, "value"]), x, name, side, labels, panel, key)
+    if "level" in panel:
+        axis.axhline(panel["level"], color="0.75", linewidth=0.6, zorder=0)
+    axis.set(**{limit: panel[limit] for limit in ("xlim", "ylim") if limit in panel})
+    for guide in panel.get("guides", []):
+        _draw_guide(axis, rows[rows.value.notna() & (rows.side == "measured")], x, guide, key)
+
+
+def _name(column: str, value: Any, names: dict[str, str]) -> str:
+    """Numbers are shown as `column = value`. `names` respells columns and values, in mathtext if need be."""
+    if isinstance(value, str):
+        return names.get(value, style.plain(value))
+    return f"{names.get(column, style.plain(column))} = {style.plain(value)}"
+
+
+def _look(labels: dict[str, Any], panel: dict[str, Any], key: _Key) -> dict[str, Any]:
+    colour = key.pick("colour", labels.get(panel.get("colour", "method")), style.COLOURS)
+    variant = labels.get(panel["variant"]) if "variant" in panel else None
+    return {
+        "color": colour,
+        "marker": key.pick("marker", labels.get("method"), style.MARKERS),
+        "markerfacecolor": key.pick("fill", variant, [colour, "white", "0.7", "black"]),
+        "linestyle": key.pick("dashes", variant, _DASHES),
+    }
+
+
+def _draw_measured(
+    axis: Any, curve: pd.DataFrame, x: str, name: str, look: dict[str, Any], key: _Key
+) -> None:
+    colour, ours = look["color"], curve[curve.value.notna()]
+    fitted = "fit" in curve and curve.fit.notna().any()
+    if fitted:
+        look = look | {"linestyle": "none"}
+        axis.plot(curve[x], curve.fit, color=colour, linestyle=(0, (3, 2)), linewidth=0.7)
+    closed = np.isfinite(ours.high.astype(float))
+    axis.vlines(
+        ours[x],
+        ours.low.where(ours.low != 0, ours.value),
+        ours.high.where(closed, ours.value),
+        colour,
+        lw=0.7,
+    )
+    axis.plot(ours[x], ours.value, **look)
+    key.add(name, **look)
+    if "published" in curve and curve.published.notna().any():
+        cross = {"color": colour, "marker": "x", "linestyle": "none", "markersize": 4.2}
+        axis.plot(curve[x], curve.published, zorder=3, **cross)
+        key.add(f"{style.plain(curve.method.iloc[0])}, published", **cross)
+    if fitted:
+        key.add("least-squares fit to ours", color="0.3", linestyle=(0, (3, 2)), linewidth=0.7)
+    censored = curve[curve.censored.isin([True, "True"])]
+    above, below = censored[np.isinf(censored.high)], censored[np.isfinite(censored.high)]
+    for label, marker, at, height in (
+        ("not reached by this size", r"$\uparrow$", above[x], above.low),
+        ("reached below this size", r"$\downarrow$", below[x], below.high),
+        ("interval open above", "2", ours[x][np.isinf(ours.high)], ours.value[np.isinf(ours.high)]),
+        ("some trials raised an error", r"$\bigcirc$", ours[x][ours.errors > 0], ours.value[ours.errors > 0]),
+    ):
+        if len(at):
+            mark = {"marker": marker, "linestyle": "none", "markersize": 8, "markeredgewidth": 0.5}
+            axis.plot(at, height, color=colour, **mark)
+            key.add(label, color="0.3", **mark)
+
+
+def _draw_bound(
+    axis: Any,
+    curve: pd.DataFrame,
+    x: str,
+    name: str,
+    side: str,
+    labels: dict,
+    panel: dict[str, Any],
+    key: _Key,
+) -> None:
+    """Exact values take a colour of their own; bounds are grey unless they belong to a coloured group."""
+    by = panel.get("colour", "method")
+    if side == "exact" or (by != "method" and by in labels):
+        colour = key.pick("colour", labels.get(by), style.COLOURS)
+        dashes = key.pick(
+            side, labels.get("method" if by != "method" else panel.get("variant")), _DASHES[side != "exact" :]
+        )
+    else:
+        colour, dashes = key.pick("bound", name, [(grey, dashes) for dashes in _DASHES for grey in _GREYS])
+    look = {
+        "color": colour,
+        "linestyle": dashes,
+        "linewidth": 0.9,
+        "marker": "_" if curve.value.count() == 1 else "",
+    }
+    values = curve.value.where(curve.value > 0) if axis.get_yscale() == "log" else curve.value
+    if values.notna().any():
+        axis.plot(curve[x], values, zorder=1, **look)
+        key.add(name if side == "exact" else f"{name} ({side} bound)", **look)
+
+
+def _draw_guide(axis: Any, measured: pd.DataFrame, x: str, guide: dict[str, Any], key: _Key) -> None:
+    """exp(rate x) x^power through an arbitrary point: just above the leftmost measurement."""
+    if measured.empty:
+        return
+    left = measured[x].min()
+    grid = np.geomspace(left, measured[x].max(), 50) if left > 0 else np.linspace(left, measured[x].max(), 50)
+    shape = np.exp(guide.get("rate", 0) * (grid - left)) * (
+        (grid / left) ** guide["power"] if "power" in guide else 1
+    )
+    look = {"color": "0.65", "linewidth": 0.8, "linestyle": key.pick("guide", guide["label"], _DASHES[2:])}
+    axis.set_ylim(axis.get_ylim())
+    axis.plot(grid, 1.5 * measured.value[measured[x] == left].max() * shape, zorder=0, **look)
+    key.add(guide["label"], **look)
+
+
+def _guess(rows: pd.DataFrame, options: dict[str, Any]) -> dict[str, Any]:
+    """With no `x`: n* against the parameter that varies most, else each measure against the samples."""
+    labels = [column for column in rows if column not in [*RESULT_COLUMNS, "samples", "method", "experiment"]]
+    points = [column for column in labels if rows[column].nunique() > 1 and rows[column].notna().all()]
+    points.sort(key=lambda column: (not pd.api.types.is_numeric_dtype(rows[column]), -rows[column].nunique()))
+    if points and (rows.quantity == "n_star").any():
+        x, quantities, look = points.pop(0), ["n_star"], {"yscale": "log"}
+    else:
+        x = "samples" if "samples" in rows else points.pop(0) if points else "method"
+        quantities = list(rows.quantity[rows[x].notna()].unique())
+        look = {"yscale": "linear", "xscale": "log" if x == "samples" else "linear"}
+    groups = rows[points].drop_duplicates().to_dict("records") if points else [{}]
+    panels = [
+        {
+            "where": group | {"quantity": quantity},
+            "title": ", ".join(_name(column, value, {}) for column, value in group.items()),
+            "ylabel": "$n^*$" if quantity == "n_star" else style.plain(quantity),
+        }
+        for quantity in quantities
+        for group in groups
+    ]
+    return look | {"x": x, "panels": panels} | options

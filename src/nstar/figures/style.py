@@ -1,0 +1,64 @@
+"""One look for every figure."""
+
+import os
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import matplotlib.style
+import numpy as np
+from matplotlib.figure import Figure
+
+from nstar.files import atomic
+
+# Okabe and Ito's palette for colour-blind readers, without its yellow, then two of Paul Tol's.
+COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#332288", "#882255"]
+MARKERS = ["o", "s", "D", "^", "v", "P", "<", ">"]
+DIVERGING = "RdBu_r"
+# The text width of a two-column paper, in inches.
+PAGE_WIDTH = 7.0
+
+_STYLE: Any = {
+    "font.size": 8,
+    "axes.titlesize": 8.5,
+    "legend.fontsize": 7.5,
+    "legend.frameon": False,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.6,
+    "axes.prop_cycle": mpl.cycler(color=COLOURS),
+    "lines.linewidth": 1.1,
+    "lines.markersize": 3.4,
+    "lines.markeredgewidth": 0.8,
+    "savefig.dpi": 200,
+    "savefig.bbox": "tight",
+    "pdf.fonttype": 42,
+}
+
+
+def styled() -> AbstractContextManager[Any]:
+    return matplotlib.style.context(["default", _STYLE])
+
+
+def panels(count: int, columns: int = 3, height: float = 2.5) -> tuple[Figure, list[Any]]:
+    """A figure of page width with `count` axes; a single panel is narrower."""
+    columns = min(columns, count)
+    rows = -(-count // columns)
+    figure = Figure(figsize=(PAGE_WIDTH if columns > 1 else 4.6, height * rows + 0.4), layout="constrained")
+    axes = list(np.ravel(figure.subplots(rows, columns)))
+    for spare in axes[count:]:
+        spare.remove()
+    return figure, axes[:count]
+
+
+def plain(text: Any) -> str:
+    """Text from a table or a user's file, safe from being read as mathematics or hidden from a legend."""
+    text = f"{text:g}" if isinstance(text, float) else str(text)
+    return ("\u200b" if text.startswith("_") else "") + text.replace("$", r"\$")
+
+
+def save(figure: Figure, path: str | os.PathLike[str]) -> None:
+    """Without dates, so that the same table gives the same bytes."""
+    with atomic(path) as temporary:
+        figure.savefig(temporary, metadata={"CreationDate": None} if Path(path).suffix == ".pdf" else None)

@@ -1,0 +1,1 @@
+"""Monte Carlo measurement: means, and the size at which a mean crosses a target."""

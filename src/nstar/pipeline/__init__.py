@@ -1,0 +1,1 @@
+"""The stages of the workflow: config, plan, jobs, tables and claims."""

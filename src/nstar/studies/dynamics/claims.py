@@ -1,0 +1,116 @@
+"""What Dutt, Lokhov, Vuffray and Misra state or publish, against this run."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from nstar.studies.claim import Claim, Tables, at_least, at_most, close, verdict
+from nstar.studies.dynamics.neurons import SIMULATED
+
+_COUPLING_FIGURES = [
+    f"dynamics-{regime}-{graph}" for regime in ("trajectory", "restarts") for graph in ("lattice", "regular")
+]
+_POINT_FACTOR, _CURVE_FACTOR = 1.8, 1.4
+_EXPONENT_TOLERANCE = {"T": 0.5, "M": 0.1}
+_LEAST_POINTS = 4
+
+
+def claims(tables: Tables) -> Iterator[Claim]:
+    sizes = pd.concat([tables[name] for name in _COUPLING_FIGURES], ignore_index=True)
+    yield from _published_points(sizes, tables["dynamics-penalty"], tables["dynamics-active"])
+    yield from _exponents(tables["dynamics-exponents"])
+    yield from _sampler(sizes)
+    yield from _active(tables["dynamics-active"])
+    yield from _recording(tables["dynamics-neurons"])
+
+
+def _comparable(table: pd.DataFrame) -> pd.DataFrame:
+    """Published points that we ran too, with ours over theirs. A censored n* agrees with nothing."""
+    table = table[table.published.notna() & (table.at_start == 0) & table.trials.notna()]
+    return table.assign(log_ratio=np.log(table.n_star / table.published).fillna(np.inf))
+
+
+def _published_points(sizes: pd.DataFrame, penalty: pd.DataFrame, active: pd.DataFrame) -> Iterator[Claim]:
+    sizes, penalty, active = map(_comparable, (sizes, penalty, active[active.regime == "active"]))
+    ratios = pd.concat([sizes, penalty, active]).log_ratio
+    statement = (
+        f"Share of the {len(ratios)} published m* that we rerun and match within a factor {_POINT_FACTOR}."
+    )
+    yield at_least("dynamics.points", statement, 0.9, (ratios.abs() <= math.log(_POINT_FACTOR)).mean())
+    for kind, table in (("curve", sizes), ("curve", active), ("penalty", penalty)):
+        for (graph, regime, method), curve in table.groupby(["graph", "regime", "method"], sort=False):
+            ratio = math.exp(curve.log_ratio.mean())
+            agrees = 1 / _CURVE_FACTOR <= ratio <= _CURVE_FACTOR if len(curve) >= _LEAST_POINTS else None
+            against = "beta" if kind == "curve" else "the penalty"
+            statement = f"Geometric mean of our m* over the published, against {against}: {graph}, {regime}, {method}."
+            name = f"dynamics.{kind}.{graph}.{regime}.{method}".replace(" ", "-")
+            yield Claim(name, statement, 1, ratio, f"factor {_CURVE_FACTOR}", verdict(agrees))
+
+
+def _exponents(table: pd.DataFrame) -> Iterator[Claim]:
+    for row in table[table.published.notna()].itertuples():
+        yield close(
+            f"dynamics.exponent.{row.graph}.{row.regime}.{row.method}",
+            f"The exponent k in m* ~ exp(k beta d) on the published range: {row.graph}, {row.regime}, {row.method}.",
+            row.published,
+            row.exponent if row.whole_range else math.nan,
+            _EXPONENT_TOLERANCE[row.regime],
+        )
+    for (regime, method), curves in table[table.theorem.notna()].groupby(["regime", "method"], sort=False):
+        statement = f"The largest measured exponent of {method} in regime {regime} is below the theorem's."
+        yield at_most(
+            f"dynamics.theorem.{regime}.{method}", statement, curves.theorem.max(), curves.exponent.max()
+        )
+    cold = table[table.graph.isin(["lattice_ferro", "lattice_impurity"]) & table.regime.isin(["T", "M"])]
+    family = cold.sampler.str.removesuffix("_sweep")
+    for (graph, sampler), curves in cold.groupby(["graph", family], sort=False):
+        by_regime = curves.pivot_table(index="method", columns="regime", values="exponent")
+        statement = f"Restarts give an exponential reduction: the least k(T) - k(M) on {graph} with {sampler} updates."
+        yield at_least(
+            f"dynamics.reduction.{graph}.{sampler}", statement, 2.5, (by_regime["T"] - by_regime["M"]).min()
+        )
+
+
+def _sampler(sizes: pd.DataFrame) -> Iterator[Claim]:
+    point = ["graph", "regime", "method", "beta"]
+    both = sizes[sizes.sampler == "glauber"][[*point, "n_star"]].merge(
+        _comparable(sizes)[[*point, "published", "log_ratio"]]
+    )
+    near = (np.log(both.n_star / both.published).abs() <= math.log(_POINT_FACTOR)).mean()
+    metropolis = (both.log_ratio.abs() <= math.log(_POINT_FACTOR)).mean()
+    statement = (
+        f"The published m* are for Glauber dynamics: share of {len(both)} points within a factor {_POINT_FACTOR} "
+        f"under Glauber updates (under Metropolis updates it is {metropolis:.2f})."
+    )
+    yield at_least("dynamics.sampler", statement, 0.9, near, "erratum" if metropolis >= 0.9 else "differs")
+
+
+def _active(table: pd.DataFrame) -> Iterator[Claim]:
+    sizes = table.pivot_table(index="beta", columns=["regime", "sampler"], values="n_star")
+    saving = {
+        sampler: 1 - (sizes["active", "glauber"] / sizes["M", sampler]).mean()
+        for sampler in ("metropolis", "glauber")
+    }
+    statement = "Mean saving of active learning (Glauber) against the published baseline, passive Metropolis."
+    yield close("dynamics.active.published-baseline", statement, 0.47, saving["metropolis"], 0.12)
+    statement = "Choosing the states saves 47%: the mean saving against passive learning with the same Glauber updates."
+    yield close("dynamics.active.same-sampler", statement, 0.47, saving["glauber"], 0.12, "erratum")
+    statement = "With one sampler for both, no saving from active learning is detected."
+    yield close("dynamics.active.no-saving", statement, 0, saving["glauber"], 0.2)
+
+
+def _recording(table: pd.DataFrame) -> Iterator[Claim]:
+    """The simulated recording has a known answer; the retina has the published one."""
+    errors = table[table.quantity == "frobenius_error"].set_index("method").value
+    gain = errors["D-RISE"] / errors["fields only"]
+    if (table.recording == SIMULATED).any():
+        statement = "On the simulated recording, D-RISE predicts the correlations better than fields alone: ratio of errors."
+        yield at_most("dynamics.recording.simulated", statement, 1, gain)
+        return
+    couplings = table[(table.method == "D-RISE") & (table.quantity == "coupling")].value
+    statement = "Couplings of the retina recording that are larger than 0.0125."
+    yield close("dynamics.recording.couplings", statement, 211, (couplings.abs() > 0.0125).sum(), 0)
+    statement = "The predicted correlations are evidence for the couplings: error of D-RISE over that of fields alone."
+    yield at_most("dynamics.recording.correlations", statement, 1, gain, "erratum")

@@ -1,0 +1,141 @@
+"""Recover the signed graph of a 16-spin model from one trajectory, restarts, queries or independent draws."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from nstar.bounds.bound import Bound
+from nstar.bounds.two_point import divergence_needed
+from nstar.ising import divergence
+from nstar.ising.counts import Counts
+from nstar.ising.exact import Independent
+from nstar.ising.model import Model, rule_code
+from nstar.ising.restarts import Restarts, update_once
+from nstar.ising.trajectory import Trajectory
+from nstar.measure.crossing import Target
+from nstar.studies.dynamics.models import published_model
+from nstar.studies.trial import Draws, Point, Trial
+
+SCHEMA = {
+    "properties": {
+        "graph": {
+            "enum": [
+                "lattice_ferro",
+                "lattice_spin_glass",
+                "lattice_impurity",
+                "regular3_ferro",
+                "regular3_spin_glass",
+                "regular3_impurity",
+            ]
+        },
+        "regime": {"enum": ["T", "M", "active", "iid"]},
+        "sampler": {"enum": ["glauber", "metropolis", "metropolis_sweep", "exact"]},
+        "alpha": {"type": "number", "exclusiveMinimum": 0, "maximum": 20, "default": 0.4},
+        "beta": {"type": "number", "exclusiveMinimum": 0, "maximum": 20},
+        "criterion": {"enum": ["with_fields", "edges_only"], "default": "with_fields"},
+    },
+    "allOf": [
+        {
+            "if": {"properties": {"regime": {"const": "T"}}},
+            "then": {"properties": {"sampler": {"enum": ["glauber", "metropolis", "metropolis_sweep"]}}},
+        },
+        {
+            "if": {"properties": {"regime": {"enum": ["M", "active"]}}},
+            "then": {"properties": {"sampler": {"enum": ["glauber", "metropolis"]}}},
+        },
+        {
+            "if": {"properties": {"regime": {"const": "iid"}}},
+            "then": {"properties": {"sampler": {"const": "exact"}}},
+        },
+    ],
+}
+
+
+@dataclass(frozen=True)
+class Queries:
+    """The data of the active regime: `budget` updates, each of a uniform node in a state of one's choice."""
+
+    size: int
+    budget: int
+    _point: Point
+
+    def update(self, states: np.ndarray, rng: np.random.Generator) -> Counts:
+        nodes = rng.integers(0, self.size, len(states), dtype=np.int32)
+        return update_once(_model(self._point), states, nodes, rule_code(self._point["sampler"]), rng)
+
+
+def draw(point: Point, sizes: list[int], rng: np.random.Generator) -> Draws:
+    model = _model(point)
+    if point["regime"] == "active":
+        yield from (Trial(Queries(model.size, size, point)) for size in sizes)
+        return
+    source = open_source(model, point["regime"], point["sampler"], rng)
+    for more in np.diff(sizes, prepend=0):
+        source.advance(more)
+        yield lambda: Trial(source.counts())
+
+
+def judge(answer: np.ndarray | None, point: Point) -> dict[str, bool]:
+    """The answer is a matrix of couplings with the fields on its diagonal."""
+    return {
+        "success": answer is not None
+        and signs_agree(answer, _model(point), point["alpha"], point["criterion"])
+    }
+
+
+def bounds(point: Point, target: Target | None) -> Iterator[Bound]:
+    if target:
+        yield weakest_edge_bound(_model(point), point["regime"], point["sampler"], target.level)
+
+
+def open_source(
+    model: Model, regime: str, sampler: str, rng: np.random.Generator
+) -> Trajectory | Restarts | Independent:
+    if regime == "iid":
+        return Independent(model, rng)
+    return Trajectory(model, sampler, rng) if regime == "T" else Restarts(model, sampler, rng)
+
+
+def signs_agree(estimate: np.ndarray, model: Model, alpha: float, criterion: str) -> bool:
+    """Symmetrise, zero what is below alpha / 2, and compare signs; `with_fields` includes the diagonal."""
+    symmetric = (estimate + estimate.T) / 2
+    agree = np.sign(symmetric) * (np.abs(symmetric) >= alpha / 2) == np.sign(
+        model.couplings + np.diag(model.fields)
+    )
+    if criterion == "edges_only":
+        np.fill_diagonal(agree, True)
+    return bool(agree.all())
+
+
+def weakest_edge_bound(model: Model, regime: str, sampler: str, success: float) -> Bound:
+    """Le Cam: with fewer samples, no method has this success both on the model and without its weakest edge."""
+    strengths = np.abs(np.triu(model.couplings))
+    needed, best = divergence_needed(success), math.nan
+    # Of equally weak edges any gives a bound; two keep the cost down where all edges tie.
+    for i, j in np.argwhere(strengths == strengths[strengths > 0].min())[:2]:
+        couplings = model.couplings.copy()
+        couplings[i, j] = couplings[j, i] = 0
+        other = Model(couplings, model.fields)
+        # Either direction of the divergence is valid. Under Metropolis updates one may be infinite.
+        for first, second in ((model, other), (other, model)):
+            best = np.fmax(best, _samples_to_diverge(first, second, regime, sampler, needed))
+    if math.isnan(best):
+        return Bound.missing("Le Cam", "n_star", "the trajectory's divergence did not settle")
+    return Bound("Le Cam", "n_star", float(best))
+
+
+def _samples_to_diverge(first: Model, second: Model, regime: str, sampler: str, needed: float) -> float:
+    if regime == "iid":
+        return divergence.independent_samples(first, second, needed)
+    by_regime = {
+        "T": divergence.trajectory_samples,
+        "M": divergence.restart_samples,
+        "active": divergence.query_samples,
+    }
+    return by_regime[regime](first, second, rule_code(sampler), needed)
+
+
+def _model(point: Point) -> Model:
+    return published_model(point["graph"], point["alpha"], point["beta"])
