@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
@@ -50,7 +51,8 @@ _GREYS = ["0.0", "0.45"]
 
 
 def draw(table: pd.DataFrame, **options: Any) -> Figure:
-    rows = to_long_form(table).reindex(columns=[*dict.fromkeys([*to_long_form(table), *RESULT_COLUMNS])])
+    rows = to_long_form(table)
+    rows = rows.assign(**{column: np.nan for column in RESULT_COLUMNS if column not in rows})
     if "x" not in options and not any("x" in panel for panel in options.get("panels", [])):
         options = _guess(rows, options)
     settings = [options | panel for panel in options.get("panels", [{}])]
@@ -62,9 +64,7 @@ def draw(table: pd.DataFrame, **options: Any) -> Figure:
         if key is not shared:
             axis.legend(key.entries.values(), key.entries, fontsize="small")
     if shared.entries:
-        widest = max(len(label.replace("$", "").replace("\\", "")) for label in shared.entries)
-        columns = max(1, min(len(shared.entries), int(figure.get_figwidth() / (0.45 + 0.056 * widest))))
-        figure.legend(shared.entries.values(), shared.entries, loc="outside lower center", ncols=columns)
+        style.legend_below(figure, shared.entries)
     return figure
 
 
@@ -145,7 +145,8 @@ def _draw_measured(
     axis.plot(ours[x], ours.value, **look)
     key.add(name, **look)
     if "published" in curve and curve.published.notna().any():
-        cross = {"color": colour, "marker": "x", "linestyle": "none", "markersize": 4.2}
+        darker = tuple(0.5 * channel for channel in to_rgb(colour))
+        cross = {"color": darker, "marker": "x", "linestyle": "none", "markersize": 4, "markeredgewidth": 0.7}
         axis.plot(curve[x], curve.published, zorder=3, **cross)
         key.add(f"{style.plain(curve.method.iloc[0])}, published", **cross)
     if fitted:

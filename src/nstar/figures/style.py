@@ -24,6 +24,8 @@ _STYLE: Any = {
     "axes.titlesize": 8.5,
     "legend.fontsize": 7.5,
     "legend.frameon": False,
+    "legend.columnspacing": 1.2,
+    "legend.handletextpad": 0.5,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.linewidth": 0.6,
@@ -32,7 +34,6 @@ _STYLE: Any = {
     "lines.markersize": 3.4,
     "lines.markeredgewidth": 0.8,
     "savefig.dpi": 200,
-    "savefig.bbox": "tight",
     "pdf.fonttype": 42,
 }
 
@@ -45,11 +46,33 @@ def panels(count: int, columns: int = 3, height: float = 2.5) -> tuple[Figure, l
     """A figure of page width with `count` axes; a single panel is narrower."""
     columns = min(columns, count)
     rows = -(-count // columns)
-    figure = Figure(figsize=(PAGE_WIDTH if columns > 1 else 4.6, height * rows + 0.4), layout="constrained")
+    figure = Figure(figsize=(PAGE_WIDTH if columns > 1 else 4.6, height * rows), layout="constrained")
     axes = list(np.ravel(figure.subplots(rows, columns)))
     for spare in axes[count:]:
         spare.remove()
     return figure, axes[:count]
+
+
+def legend_below(figure: Figure, entries: dict[str, Any]) -> None:
+    """One legend under all panels, in as many columns as fit; the figure grows to hold it."""
+    for columns in range(min(len(entries), 5), 0, -1):
+        legend = figure.legend(
+            list(entries.values()), list(entries), loc="outside lower center", ncols=columns
+        )
+        extent = legend.get_window_extent()
+        if extent.width <= figure.bbox.width or columns == 1:
+            figure.set_figheight(figure.get_figheight() + extent.height / figure.dpi)
+            return
+        legend.remove()
+
+
+def note_above(figure: Figure, text: str) -> None:
+    height = figure.get_figheight() + 0.18
+    figure.set_figheight(height)
+    figure.set_layout_engine("constrained", rect=(0, 0, 1, 1 - 0.18 / height))
+    figure.text(
+        0.995, 1 - 0.03 / height, text, ha="right", va="top", size="small", style="italic", color="0.35"
+    )
 
 
 def plain(text: Any) -> str:
@@ -62,3 +85,5 @@ def save(figure: Figure, path: str | os.PathLike[str]) -> None:
     """Without dates, so that the same table gives the same bytes."""
     with atomic(path) as temporary:
         figure.savefig(temporary, metadata={"CreationDate": None} if Path(path).suffix == ".pdf" else None)
+    # Laying out costs more than drawing, and one layout serves every format.
+    figure.set_layout_engine("none")

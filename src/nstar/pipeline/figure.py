@@ -3,7 +3,7 @@
 import importlib
 from typing import Any
 
-from nstar.figures.style import save, styled
+from nstar.figures.style import note_above, save, styled
 from nstar.pipeline.rows import read_csv
 
 
@@ -11,7 +11,6 @@ def figure(spec: dict[str, Any], inputs: list[str], outputs: list[str]) -> None:
     with styled():
         drawn = importlib.import_module(spec["module"]).draw(read_csv(inputs[0]), **spec["options"])
         if spec["scale"] == "quick":
-            note = "Quick scale: thinner grids and fewer replicates than the paper scale"
-            drawn.text(1, 1, note, ha="right", va="bottom", fontsize="small", style="italic", color="0.35")
+            note_above(drawn, "Quick scale: thinner grids and fewer replicates than the paper scale")
         for path in outputs:
             save(drawn, path)
