@@ -13,9 +13,9 @@ RESULTS = JOBS.plan.results
 
 
 rule all:
+    default_target: True
     input:
         JOBS.plan.everything,
-    default_target: True
 
 
 include: "workflow/rules/points.smk"

@@ -139,6 +139,13 @@ experiments:
     grid:
       - beta: {quick: [1.5], paper: [1.5, 1.6, 1.7, 1.8, 2.0, 2.2, 2.3, 2.5, 2.7]}
 
+  - name: streak
+    study: dynamics.streak
+    replicates: {quick: 8, paper: 30}
+    methods: [{name: 45 in a row, use: dynamics.streak}]
+    grid:
+      - {graph: regular3_spin_glass, beta: 2.0, loss: rple, c: 0.3}
+
   - name: recording
     study: dynamics.neurons
     data: retina

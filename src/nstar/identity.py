@@ -64,8 +64,6 @@ def _scan(module: str) -> tuple[str, set[str]]:
             assert node.level == 0, f"{module}: relative imports are not traced"
             imports |= {str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)}
         elif isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value.endswith(".csv"):
-            data += [
-                table.read_text("utf-8") for table in file.parent.glob("*.csv") if table.name == node.value
-            ]
+            data += [table.read_text("utf-8") for table in file.parent.glob("*.csv") if table.name == node.value]
     ours = {name for name in imports if name.startswith("nstar.") and source_file(name)}
     return digest(ast.unparse(tree) + "".join(data)), ours

@@ -1,5 +1,5 @@
 # The shape of config.yaml (`config`) and of a source document's file (`area`).
-# A study's parameters, a method's options and a figure's options are checked by SCHEMA in their own modules.
+# A study's parameters, a method's options and a figure's options are checked by SCHEMA and OPTIONS in their own modules.
 $schema: https://json-schema.org/draft/2020-12/schema
 $defs:
   config:

@@ -1,1 +1,1 @@
-"""The `nstar` command: one module per subcommand."""
+"""The `nstar` command."""

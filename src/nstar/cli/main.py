@@ -2,22 +2,19 @@
 
 import argparse
 import importlib
+import pkgutil
 import sys
 from collections.abc import Sequence
 
+from nstar.cli import commands as package
 from nstar.errors import InputError
-
-# Each module has `configure(parser)` and `run(arguments) -> int`; its docstring is the help.
-COMMANDS = [
-    "reproduce",
-]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="nstar", description="How many samples does it take?")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for name in COMMANDS:
-        module = importlib.import_module(f"nstar.cli.{name}")
+    for _, name, _ in pkgutil.iter_modules(package.__path__):
+        module = importlib.import_module(f"{package.__name__}.{name}")
         summary = str(module.__doc__).splitlines()[0]
         command = commands.add_parser(name, help=summary, description=module.__doc__, allow_abbrev=False)
         command.set_defaults(run=module.run, passes_on=False)
@@ -30,6 +27,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return arguments.run(arguments)
     except InputError as error:
         print(f"nstar: {error}", file=sys.stderr)
+        return 2
+    except OSError as error:
+        print(f"nstar: {error.filename}: {error.strerror}" if error.filename else f"nstar: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

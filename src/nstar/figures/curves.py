@@ -87,9 +87,7 @@ class _Key:
 
 def _draw_panel(axis: Any, rows: pd.DataFrame, panel: dict[str, Any], key: _Key) -> None:
     x, names = panel["x"], panel.get("names", {})
-    axis.set(
-        xscale=panel.get("xscale", "linear"), yscale=panel.get("yscale", "log"), title=panel.get("title", "")
-    )
+    axis.set(xscale=panel.get("xscale", "linear"), yscale=panel.get("yscale", "log"), title=panel.get("title", ""))
     axis.set(xlabel=panel.get("xlabel", style.plain(x)), ylabel=panel.get("ylabel", ""))
     rows = rows[rows[x].notna()]
     columns = list(dict.fromkeys(["method", panel.get("colour", "method"), panel.get("variant", "method")]))
@@ -126,9 +124,7 @@ def _look(labels: dict[str, Any], panel: dict[str, Any], key: _Key) -> dict[str,
     }
 
 
-def _draw_measured(
-    axis: Any, curve: pd.DataFrame, x: str, name: str, look: dict[str, Any], key: _Key
-) -> None:
+def _draw_measured(axis: Any, curve: pd.DataFrame, x: str, name: str, look: dict[str, Any], key: _Key) -> None:
     colour, ours = look["color"], curve[curve.value.notna()]
     fitted = "fit" in curve and curve.fit.notna().any()
     if fitted:
@@ -202,9 +198,7 @@ def _draw_guide(axis: Any, measured: pd.DataFrame, x: str, guide: dict[str, Any]
         return
     left = measured[x].min()
     grid = np.geomspace(left, measured[x].max(), 50) if left > 0 else np.linspace(left, measured[x].max(), 50)
-    shape = np.exp(guide.get("rate", 0) * (grid - left)) * (
-        (grid / left) ** guide["power"] if "power" in guide else 1
-    )
+    shape = np.exp(guide.get("rate", 0) * (grid - left)) * ((grid / left) ** guide["power"] if "power" in guide else 1)
     look = {"color": "0.65", "linewidth": 0.8, "linestyle": key.pick("guide", guide["label"], _DASHES[2:])}
     axis.set_ylim(axis.get_ylim())
     axis.plot(grid, 1.5 * measured.value[measured[x] == left].max() * shape, zorder=0, **look)

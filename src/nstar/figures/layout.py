@@ -49,9 +49,7 @@ def to_long_form(table: pd.DataFrame) -> pd.DataFrame:
     if "n_star" not in table:
         return table
     columns = [column for column in table if column.partition(": ")[0] in _BOUND_SIDES]
-    rows = table.rename(columns={new: old for old, new in _N_STAR.items()}).assign(
-        quantity="n_star", side="measured"
-    )
+    rows = table.rename(columns={new: old for old, new in _N_STAR.items()}).assign(quantity="n_star", side="measured")
     labels = rows.drop(columns=[*columns, *RESULT_COLUMNS, "published", "fit"], errors="ignore")
     bounds = [
         labels.assign(quantity="n_star", side=side, method=name, value=rows[column])[rows[column].notna()]
@@ -62,9 +60,7 @@ def to_long_form(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _bounds_as_columns(measured: pd.DataFrame, bounds: pd.DataFrame) -> pd.DataFrame:
-    unmeasured = bounds[
-        ~pd.MultiIndex.from_frame(bounds[_POINT]).isin(pd.MultiIndex.from_frame(measured[_POINT]))
-    ]
+    unmeasured = bounds[~pd.MultiIndex.from_frame(bounds[_POINT]).isin(pd.MultiIndex.from_frame(measured[_POINT]))]
     blank = unmeasured.drop_duplicates(_POINT).drop(columns=["method", *RESULT_COLUMNS], errors="ignore")
     table = pd.concat([measured, blank], ignore_index=True)
     empty = [column for column in table if table[column].isna().all() and column not in _N_STAR]

@@ -30,9 +30,7 @@ def draw(table: pd.DataFrame) -> Figure:
     axes[2].set(title=title, xlabel="$J_{ij}$, RISE on states", ylabel="$J_{ij}$, D-RISE on updates")
 
     for axis, method in zip(axes[3:], ("data", "D-RISE", "fields only"), strict=True):
-        matrix = values(method, "correlation").pivot_table(
-            index="i", columns="j", values="value", dropna=False
-        )
+        matrix = values(method, "correlation").pivot_table(index="i", columns="j", values="value", dropna=False)
         image = axis.imshow(matrix, cmap=style.DIVERGING, vmin=-0.6, vmax=0.6, interpolation="nearest")
         error = values(method, "frobenius_error").value
         title = f"{method}: error {error.iloc[0]:.3f}" if len(error) else "(d) measured"

@@ -5,10 +5,10 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-import matplotlib as mpl
 import matplotlib.style
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 from nstar.files import atomic
 
@@ -29,7 +29,7 @@ _STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.linewidth": 0.6,
-    "axes.prop_cycle": mpl.cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(color=COLOURS),
     "lines.linewidth": 1.1,
     "lines.markersize": 3.4,
     "lines.markeredgewidth": 0.8,
@@ -56,9 +56,7 @@ def panels(count: int, columns: int = 3, height: float = 2.5) -> tuple[Figure, l
 def legend_below(figure: Figure, entries: dict[str, Any]) -> None:
     """One legend under all panels, in as many columns as fit; the figure grows to hold it."""
     for columns in range(min(len(entries), 5), 0, -1):
-        legend = figure.legend(
-            list(entries.values()), list(entries), loc="outside lower center", ncols=columns
-        )
+        legend = figure.legend(list(entries.values()), list(entries), loc="outside lower center", ncols=columns)
         extent = legend.get_window_extent()
         if extent.width <= figure.bbox.width or columns == 1:
             figure.set_figheight(figure.get_figheight() + extent.height / figure.dpi)
@@ -70,9 +68,7 @@ def note_above(figure: Figure, text: str) -> None:
     height = figure.get_figheight() + 0.18
     figure.set_figheight(height)
     figure.set_layout_engine("constrained", rect=(0, 0, 1, 1 - 0.18 / height))
-    figure.text(
-        0.995, 1 - 0.03 / height, text, ha="right", va="top", size="small", style="italic", color="0.35"
-    )
+    figure.text(0.995, 1 - 0.03 / height, text, ha="right", va="top", size="small", style="italic", color="0.35")
 
 
 def plain(text: Any) -> str:

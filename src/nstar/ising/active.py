@@ -74,8 +74,7 @@ def _draw_by_entropy(tables: np.ndarray, states: np.ndarray, stream: np.uint64) 
             # The entropy in bits lies between v = 4 p (1 - p) and its root; few draws fall in between.
             spread = 4.0 / (odds + 2.0 + 1.0 / odds)
             if uniform * uniform < spread and (
-                uniform < spread
-                or uniform * np.log(2.0) < np.log1p(odds) - np.log(odds) * odds / (1.0 + odds)
+                uniform < spread or uniform * np.log(2.0) < np.log1p(odds) - np.log(odds) * odds / (1.0 + odds)
             ):
                 break
     return True

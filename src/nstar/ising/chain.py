@@ -22,9 +22,7 @@ def run_chain(
     generator = np.random.default_rng(rng)
     spins = starting_state(model, start, generator)
     nothing = np.empty(0, np.int32), np.empty(0, np.int8)
-    _walk(
-        model.adjacency, spins, rule_code(rule), 0, as_count(steps, "steps"), new_stream(generator), *nothing
-    )
+    _walk(model.adjacency, spins, rule_code(rule), 0, as_count(steps, "steps"), new_stream(generator), *nothing)
     return spins
 
 
@@ -73,11 +71,7 @@ def _walk(
     size, flips = len(spins), 0
     for step in range(steps):
         stream, bits = next_bits(stream)
-        node = (
-            position
-            if rule == SWEEP
-            else np.int64((bits >> np.uint64(20)) * np.uint64(size) >> np.uint64(44))
-        )
+        node = position if rule == SWEEP else np.int64((bits >> np.uint64(20)) * np.uint64(size) >> np.uint64(44))
         position = position + 1 if position + 1 < size else 0
         noise_bin = np.int64(bits & np.uint64(_BINS - 1))
         alignment = spins[node] * local_field(adjacency, spins, node)

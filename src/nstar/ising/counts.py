@@ -29,9 +29,7 @@ class Counts:
     nodes: np.ndarray | None = None
 
     @classmethod
-    def from_spins(
-        cls, spins: ArrayLike, counts: ArrayLike | None = None, nodes: ArrayLike | None = None
-    ) -> "Counts":
+    def from_spins(cls, spins: ArrayLike, counts: ArrayLike | None = None, nodes: ArrayLike | None = None) -> "Counts":
         """Count the rows of an n x p array; with `nodes`, each is the state after that node's update."""
         matrix = as_spins(spins)
         if matrix.ndim != 2 or not matrix.size:
@@ -113,9 +111,7 @@ def distinct_rows(states: np.ndarray, counts: np.ndarray, nodes: np.ndarray) -> 
     for row in range(len(counts)):
         key = np.uint64(nodes[row] + 1) << np.uint64(32)
         for byte in range(states.shape[1]):
-            key = (key ^ (key >> np.uint64(29)) ^ np.uint64(states[row, byte])) * np.uint64(
-                0x9E3779B97F4A7C15
-            )
+            key = (key ^ (key >> np.uint64(29)) ^ np.uint64(states[row, byte])) * np.uint64(0x9E3779B97F4A7C15)
         slot = np.int64(key >> np.uint64(64 - slot_bits))
         while slots[slot] >= 0:
             other = first[slots[slot]]

@@ -37,9 +37,7 @@ def _add_row(_: Any, target: Any, target_row: Any, source: Any, source_row: Any,
         for lane in range(8):
             scales = builder.insert_element(scales, arguments[4], ir.IntType(32)(lane))
         scaled = builder.fmul(scales, builder.load(address(2), typ=vector, align=8))
-        builder.store(
-            builder.fadd(builder.load(address(0), typ=vector, align=8), scaled), address(0), align=8
-        )
+        builder.store(builder.fadd(builder.load(address(0), typ=vector, align=8), scaled), address(0), align=8)
 
     return types.void(target, types.int64, source, types.int64, types.float64), generate
 

@@ -8,9 +8,7 @@ _SWEEPS = 30
 
 
 @vector_kernel
-def penalised_minimum(
-    hessian: np.ndarray, gradient: np.ndarray, theta: np.ndarray, l1: np.ndarray
-) -> np.ndarray:
+def penalised_minimum(hessian: np.ndarray, gradient: np.ndarray, theta: np.ndarray, l1: np.ndarray) -> np.ndarray:
     """The x that minimises g.(x - theta) + (x - theta)' H (x - theta) / 2 + sum l1 |x|.
 
     Coordinate descent guesses the signs. Cold trajectories make H too ill-conditioned for it to
@@ -68,9 +66,7 @@ def _guess_signs(hessian: np.ndarray, slope: np.ndarray, x: np.ndarray, l1: np.n
 
 
 @vector_kernel
-def solve_subsystem(
-    matrix: np.ndarray, active: np.ndarray, count: int, factor: np.ndarray, right: np.ndarray
-) -> None:
+def solve_subsystem(matrix: np.ndarray, active: np.ndarray, count: int, factor: np.ndarray, right: np.ndarray) -> None:
     """Solve in place on the first `count` indices of `active`, by Cholesky; `factor` is scratch."""
     for i in range(count):
         for j in range(i + 1):

@@ -55,9 +55,7 @@ class Restarts:
         size = self._model.size
         # Rows that are grouped by node are drawn, and later fitted, with fewer cache misses.
         nodes = np.repeat(np.arange(size, dtype=np.int32), self._per_node(samples))
-        return update_once(
-            self._model, uniform_states(samples, size, self._rng), nodes, self._rule, self._rng
-        )
+        return update_once(self._model, uniform_states(samples, size, self._rng), nodes, self._rule, self._rng)
 
     def _per_node(self, samples: int) -> np.ndarray:
         return self._rng.multinomial(samples, np.full(self._model.size, 1 / self._model.size))
@@ -78,9 +76,7 @@ def uniform_states(samples: int, size: int, rng: np.random.Generator) -> np.ndar
     return states
 
 
-def update_once(
-    model: Model, states: np.ndarray, nodes: np.ndarray, rule: int, rng: np.random.Generator
-) -> Counts:
+def update_once(model: Model, states: np.ndarray, nodes: np.ndarray, rule: int, rng: np.random.Generator) -> Counts:
     """Update nodes[i] in the packed states[i], in place."""
     _update_once(states, nodes, odds_tables(model), rule, new_stream(rng))
     return Counts(model.size, states, np.ones(len(states), np.int64), nodes)
@@ -109,13 +105,11 @@ def _flips(down_odds: float, is_up: int, uniform: float, rule: int) -> int:
     flipped = max(sign * down_odds, -sign)
     present = max(-sign * down_odds, sign)
     margin = np.float64(uniform * (present + flipped if rule == GLAUBER else present) - flipped)
-    return margin.view(np.int64) >> 63 & 1
+    return int(margin.view(np.int64) >> 63 & 1)
 
 
 @kernel
-def _update_once(
-    states: np.ndarray, nodes: np.ndarray, tables: np.ndarray, rule: int, stream: np.uint64
-) -> None:
+def _update_once(states: np.ndarray, nodes: np.ndarray, tables: np.ndarray, rule: int, stream: np.uint64) -> None:
     down_odds = np.empty(_BLOCK)
     for first in range(0, len(states), _BLOCK):
         block, block_nodes = states[first : first + _BLOCK], nodes[first : first + _BLOCK].view(np.uint32)
@@ -130,9 +124,7 @@ def _update_once(
 
 
 @kernel
-def _fill_table(
-    table: np.ndarray, tables: np.ndarray, rule: int, per_node: np.ndarray, stream: np.uint64
-) -> None:
+def _fill_table(table: np.ndarray, tables: np.ndarray, rule: int, per_node: np.ndarray, stream: np.uint64) -> None:
     for node in range(len(table)):
         low = tables[node, 0]
         high = tables[node, 1] if tables.shape[1] > 1 else np.ones(256)

@@ -63,9 +63,7 @@ def add_swept(table: np.ndarray, row: int, position: int, updates: int) -> None:
     size = table.shape[1]
     sweeps, rest = updates // size, updates % size
     for node in range(size):
-        table[row, node] += (
-            sweeps + ((position <= node) & (node < position + rest)) + (node < position + rest - size)
-        )
+        table[row, node] += sweeps + ((position <= node) & (node < position + rest)) + (node < position + rest - size)
 
 
 @kernel

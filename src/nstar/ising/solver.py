@@ -100,9 +100,7 @@ def _fit_nodes(
 
 
 @kernel
-def _start_roughly(
-    columns: np.ndarray, weights: np.ndarray, loss: int, l1: np.ndarray, theta: np.ndarray
-) -> None:
+def _start_roughly(columns: np.ndarray, weights: np.ndarray, loss: int, l1: np.ndarray, theta: np.ndarray) -> None:
     """Take the many first steps from zero on a part of the rows, and keep the result if it helps on all."""
     few_columns, few_weights = (
         np.ascontiguousarray(columns[:, ::_ROUGH_STRIDE]),
@@ -186,13 +184,13 @@ def minimise(
             chosen[worst] = True
         working = np.flatnonzero(chosen)
         part, part_l1 = np.empty(len(working)), np.empty(len(working))
-        for k, i in enumerate(working):
-            part[k], part_l1[k] = theta[i], l1[i]
+        for k in range(len(working)):
+            part[k], part_l1[k] = theta[working[k]], l1[working[k]]
         few_columns, merged_weights = restrict(columns, weights, working)
         if not _newton(few_columns, merged_weights, loss, part_l1, part, tolerance):
             return False
-        for k, i in enumerate(working):
-            theta[i] = part[k]
+        for k in range(len(working)):
+            theta[working[k]] = part[k]
     return True
 
 

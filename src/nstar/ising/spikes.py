@@ -67,9 +67,7 @@ def bin_spikes(times: ArrayLike, cells: ArrayLike, width: float, bins: int | Non
     rows = np.floor(moments / width * (1 + 4 * np.finfo(float).eps))
     shape = int(rows.max()) + 1 if bins is None else bins, int(numbers.max()) + 1
     if shape[0] * shape[1] > MAX_RASTER_CELLS:
-        raise InputError(
-            f"{shape[0]} bins of {shape[1]} cells exceed {MAX_RASTER_CELLS:.0e} entries: widen the bins"
-        )
+        raise InputError(f"{shape[0]} bins of {shape[1]} cells exceed {MAX_RASTER_CELLS:.0e} entries: widen the bins")
     raster, inside = np.full(shape, -1, np.int8), rows < shape[0]
     raster[rows[inside].astype(np.int64), numbers[inside].astype(np.int64)] = 1
     return raster

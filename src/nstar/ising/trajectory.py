@@ -21,9 +21,7 @@ class Trajectory:
     The choice looks only at the past, so the law is exact either way.
     """
 
-    def __init__(
-        self, model: Model, rule: str = "glauber", rng: Seed = None, start: ArrayLike | None = None
-    ) -> None:
+    def __init__(self, model: Model, rule: str = "glauber", rng: Seed = None, start: ArrayLike | None = None) -> None:
         generator = np.random.default_rng(rng)
         engine = TabledChain if model.size <= TABLE_SPINS else SparseChain
         self._chain = engine(model, starting_state(model, start, generator), rule_code(rule), generator)
@@ -54,9 +52,7 @@ class SparseChain:
         flips = 0
         for done in range(0, steps, _BLOCK_CELLS):
             before, block = self._spins.copy(), min(_BLOCK_CELLS, steps - done)
-            nodes, values, flipped = record_updates(
-                self._model, self._spins, self._rule, time + done, block, self._rng
-            )
+            nodes, values, flipped = record_updates(self._model, self._spins, self._rule, time + done, block, self._rng)
             self._add(count_updates(before, nodes, values))
             flips += flipped
         return flips

@@ -61,6 +61,10 @@ def crossing(sizes: Sequence[float], scores: np.ndarray, target: Target) -> Cros
     """From scores[size, trial] at increasing sizes. Boolean scores are rates; others are plain means."""
     hopeful, estimate, cautious = margins(scores, target)
     low, value, high = _root(sizes, hopeful, 0), _root(sizes, estimate, 0), _root(sizes, cautious, -1)
+    # Where several sizes meet the target exactly, the first of them would be biased low.
+    level = np.flatnonzero(np.abs(estimate) < 1e-12)
+    if len(level) > 1 and estimate[0] < -1e-12:
+        value = min(math.sqrt(sizes[level[0]] * sizes[level[-1]]), high)
     return Crossing(value if 0 < value < math.inf else math.nan, min(low, sizes[-1]), max(high, sizes[0]))
 
 

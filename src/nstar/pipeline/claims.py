@@ -41,9 +41,7 @@ def lower_bounds_hold(area: str, experiments: list[pd.DataFrame]) -> list[Claim]
     measured = f"{len(below)} of {len(pairs)}"
     if len(below):
         first = below.iloc[0]
-        measured += (
-            f", first {first.method} under {first.bound_name} in {first.experiment}, point {first.point}"
-        )
+        measured += f", first {first.method} under {first.bound_name} in {first.experiment}, point {first.point}"
     statement = "No measured or exact value lies below a lower bound by more than its error."
     tolerance = f"{_STANDARD_ERRORS} standard errors"
     return [Claim(f"{area}.lower-bounds", statement, 0, measured, tolerance, verdict(below.empty))]
@@ -57,9 +55,7 @@ def _against_bounds(rows: pd.DataFrame) -> pd.DataFrame:
     pairs = [values[:0].assign(bound_name="", bound_value=0.0)]
     for _, alike in bounds.groupby([bounds[label].notna() for label in labels]):
         keys = [label for label in labels if pd.notna(alike[label].iloc[0])]
-        pairs.append(
-            values.merge(alike[keys].assign(bound_name=alike.method, bound_value=alike.value), on=keys)
-        )
+        pairs.append(values.merge(alike[keys].assign(bound_name=alike.method, bound_value=alike.value), on=keys))
     joined = pd.concat(pairs, ignore_index=True)
     error = ((joined.high - joined.value) / Z95).fillna(joined.stderr).fillna(0)
     # A censored n* has no value, only the ends of its interval.

@@ -10,9 +10,7 @@ from nstar.pipeline.rows import read_rows, write_csv
 
 def collect(spec: dict[str, Any], inputs: list[str], outputs: list[str]) -> None:
     rows = []
-    files = {
-        path.rpartition("/points/")[2].rpartition("/bounds/")[2].partition(".")[0]: path for path in inputs
-    }
+    files = {path.rpartition("/points/")[2].rpartition("/bounds/")[2].partition(".")[0]: path for path in inputs}
     for number, cell in enumerate(spec["cells"]):
         point = {"experiment": spec["name"], "point": number, **dict(cell["point"])}
         for key, labels in cell["tests"] + ([[cell["bound"], []]] if cell["bound"] else []):

@@ -21,7 +21,7 @@ _EXPONENT_FORM = re.compile(r"[-+]?\d+\.?\d*[eE][-+]?\d+")
 
 
 class Declared(NamedTuple):
-    """What a module's source says of itself: its SCHEMA literal, and the arguments of its functions."""
+    """What a module's source says of itself: its schema, and the arguments of its functions."""
 
     module: str
     schema: dict[str, Any]
@@ -59,9 +59,7 @@ def check(value: Any, schema: dict[str, Any], where: str) -> None:
     errors = list(Draft202012Validator(schema).iter_errors(value))
     if not errors:
         return
-    error = next(
-        (error for error in errors if error.validator == "additionalProperties"), None
-    ) or best_match(errors)
+    error = next((error for error in errors if error.validator == "additionalProperties"), None) or best_match(errors)
     for step in error.absolute_path:
         value = value[step]
         where += f"[{_label(value, step)}]" if isinstance(step, int) else f".{step}"
@@ -78,7 +76,7 @@ def with_defaults(values: dict[str, Any], declared: Declared, where: str) -> dic
 
 def declared(package: str, name: str, needs: tuple[str, ...], where: str) -> Declared:
     """The module `package.name`, which must define one of the functions in `needs`."""
-    found = _declared(f"{package}.{name}")
+    found = _declared(f"{package}.{name}", "OPTIONS" if "estimate" in needs else "SCHEMA")
     if found is None or not found.functions.keys() & set(needs):
         raise InputError(f"{where}: there is no module {package}.{name} with a function {' or '.join(needs)}")
     return found
@@ -90,13 +88,13 @@ def suggestion(word: Any, choices: Any) -> str:
 
 
 @cache
-def _declared(module: str) -> Declared | None:
+def _declared(module: str, literal: str) -> Declared | None:
     file = source_file(module)
     if file is None:
         return None
     schema, functions = {}, {}
     for node in ast.parse(file.read_bytes()).body:
-        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "SCHEMA":
+        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == literal:
             schema = ast.literal_eval(node.value)
         elif isinstance(node, ast.FunctionDef):
             functions[node.name] = [argument.arg for argument in node.args.args + node.args.kwonlyargs]

@@ -64,11 +64,11 @@ class Grid:
                 if "bounds" in study.functions and cell.bound is None:
                     seed = {"seed": self._seed} if "rng" in study.functions["bounds"] else {}
                     cell.bound = digest(canonical(common))
-                    self.jobs["bound"][cell.bound] = Job(
-                        common | seed, ("nstar.pipeline.bound", study.module)
-                    )
+                    self.jobs["bound"][cell.bound] = Job(common | seed, ("nstar.pipeline.bound", study.module))
                 if methods:
                     self._add_trials(cell, common, settings, methods, file, where)
+        if not cells:
+            raise InputError(f"{where}.grid: there are no points at this scale")
         return list(cells.values())
 
     def _add_trials(
@@ -80,9 +80,7 @@ class Grid:
         file: str | None,
         where: str,
     ) -> None:
-        pilot = (
-            _methods(settings["pilot"], where)[0][1] if "pilot" in settings and common["searched"] else None
-        )
+        pilot = _methods(settings["pilot"], where)[0][1] if "pilot" in settings and common["searched"] else None
         spec = common | {"replicates": settings.get("replicates", 1), "keep_mb": settings.get("keep_mb", 16)}
         spec |= {"pilot": pilot, "file": file}
         key, study, needs = digest(canonical(spec)), common["study"], (file,) if file else ()
@@ -92,9 +90,7 @@ class Grid:
             pair, labels = f"{key}/{digest(canonical(method))}", {"method": name, **method["options"]}
             if labels in cell.tests.values() or pair in cell.tests:
                 raise InputError(f"{where}: the method {name} is listed twice at {canonical(cell.point)}")
-            self.jobs["estimate"][pair] = Job(
-                method, ("nstar.pipeline.estimate", study, method["module"]), needs
-            )
+            self.jobs["estimate"][pair] = Job(method, ("nstar.pipeline.estimate", study, method["module"]), needs)
             self.jobs["test"][pair] = Job({}, ("nstar.pipeline.test", study))
             cell.tests[pair] = labels
 
@@ -137,9 +133,7 @@ def _product(axes: dict[str, Any], where: str) -> Iterator[dict[str, Any]]:
 def _values(axis: Any, where: str) -> list[Any]:
     """A value, a list of values and ranges, or a range: `from` and `to` with a `step` or a `ratio`."""
     if isinstance(axis, list):
-        return [
-            value for item in axis for value in (_values(item, where) if isinstance(item, dict) else [item])
-        ]
+        return [value for item in axis for value in (_values(item, where) if isinstance(item, dict) else [item])]
     if not isinstance(axis, dict):
         return [axis]
     if axis.keys() not in ({"from", "to", "step"}, {"from", "to", "ratio"}):

@@ -109,9 +109,7 @@ def _run_job(task: str, inputs: list[str], outputs: list[str], log: str, outcome
         getattr(importlib.import_module(job["module"]), job["stage"])(job["spec"], inputs, outputs)
         print(f"cpu_seconds {time.process_time():.3f}", flush=True)
     except Exception as error:
-        failure = (
-            str(error) if isinstance(error, InputError | OSError) else f"{type(error).__name__}: {error}"
-        )
+        failure = str(error) if isinstance(error, InputError | OSError) else f"{type(error).__name__}: {error}"
         traceback.print_exc()
     finally:
         outcome.send(failure if sys.exc_info()[0] is None else "the job was interrupted")

@@ -87,17 +87,11 @@ class Plan:
     def _add_area(self, name: str, area: dict[str, Any]) -> None:
         experiments = [experiment["name"] for experiment in area["experiments"]]
         shown = {used for output in area["outputs"] for used in output["from"]}
-        plain = [{"name": own, "from": [own], "figure": {}} for own in experiments if own not in shown]
+        plain = [_plain_output(experiment) for experiment in area["experiments"] if experiment["name"] not in shown]
         outputs = area["outputs"] + (plain if name == OWN_AREA else [])
         for output in outputs:
-            self._add_output(
-                output | {"area": name, "source": area["source"]}, f"{name}.outputs[{output['name']}]"
-            )
-        module = (
-            declared(STUDIES, area["claims"], ("claims",), f"{name}.claims").module
-            if "claims" in area
-            else None
-        )
+            self._add_output(output | {"area": name, "source": area["source"]}, f"{name}.outputs[{output['name']}]")
+        module = declared(STUDIES, area["claims"], ("claims",), f"{name}.claims").module if "claims" in area else None
         names = [output["name"] for output in outputs]
         self.jobs["area_claims"][name] = Job(
             {
@@ -122,9 +116,7 @@ class Plan:
             raise InputError(f"{where}: another output or an area has this name")
         for used in output["from"]:
             if used not in self.jobs["collect"]:
-                raise InputError(
-                    f"{where}.from: unknown experiment {used!r}; {suggestion(used, self.jobs['collect'])}"
-                )
+                raise InputError(f"{where}.from: unknown experiment {used!r}; {suggestion(used, self.jobs['collect'])}")
         if "table" in output:
             module, _, function = output["table"].rpartition(".")
             modules.append(declared(STUDIES, module, (function,), f"{where}.table").module)
@@ -133,18 +125,20 @@ class Plan:
         self.outputs[name], self.targets[name] = output, [f"{self.results}/tables/{name}.csv"]
         if "figure" in output:
             options = dict(output["figure"])
-            drawer = declared(
-                "nstar.figures", options.pop("draw", "curves"), ("draw",), f"{where}.figure.draw"
-            )
+            drawer = declared("nstar.figures", options.pop("draw", "curves"), ("draw",), f"{where}.figure.draw")
             check(options, {"additionalProperties": False, **drawer.schema}, f"{where}.figure")
             spec = {"module": drawer.module, "options": options, "scale": self.scale}
-            self.jobs["figure"][name] = Job(
-                spec, ("nstar.pipeline.figure", drawer.module), (*self.targets[name],)
-            )
+            self.jobs["figure"][name] = Job(spec, ("nstar.pipeline.figure", drawer.module), (*self.targets[name],))
             self.targets[name] += [f"{self.results}/figures/{name}.{kind}" for kind in ("png", "pdf")]
 
     def _rows_file(self, experiment: str) -> str:
         return f"{self.results}/experiments/{experiment}.csv"
+
+
+def _plain_output(experiment: dict[str, Any]) -> dict[str, Any]:
+    """What an experiment of the user's shows if no output names it: n* if it has a target, else everything."""
+    where = {"quantity": "n_star"} if "target" in experiment else {}
+    return {"name": experiment["name"], "from": [experiment["name"]], "where": where, "figure": {}}
 
 
 def _ordered(cell: dict[str, Any]) -> dict[str, Any]:

@@ -115,9 +115,7 @@ class Trials:
             for replicate, outcome in enumerate(outcomes):
                 if (replicate, rung) not in self._scores:
                     self._scores[replicate, rung] = self._setup.judge(outcome)[self._setup.target.measure]
-        return np.array(
-            [np.hstack([self._scores[each, rung] for each in range(replicates)]) for rung in rungs]
-        )
+        return np.array([np.hstack([self._scores[each, rung] for each in range(replicates)]) for rung in rungs])
 
     def _run(self, trial: Trial, replicate: int, rung: int) -> Outcome:
         extras: dict[str, Any] = {}

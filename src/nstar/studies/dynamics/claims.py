@@ -22,6 +22,8 @@ def claims(tables: Tables) -> Iterator[Claim]:
     yield from _published_points(sizes, tables["dynamics-penalty"], tables["dynamics-active"])
     yield from _exponents(tables["dynamics-exponents"])
     yield from _sampler(sizes)
+    statement = "The authors' rule of 45 successes in a row stops near our target success rate."
+    yield close("dynamics.streak", statement, 0.97, tables["streak"].value.mean(), 0.02)
     yield from _active(tables["dynamics-active"])
     yield from _recording(tables["dynamics-neurons"])
 
@@ -35,9 +37,7 @@ def _comparable(table: pd.DataFrame) -> pd.DataFrame:
 def _published_points(sizes: pd.DataFrame, penalty: pd.DataFrame, active: pd.DataFrame) -> Iterator[Claim]:
     sizes, penalty, active = map(_comparable, (sizes, penalty, active[active.regime == "active"]))
     ratios = pd.concat([sizes, penalty, active]).log_ratio
-    statement = (
-        f"Share of the {len(ratios)} published m* that we rerun and match within a factor {_POINT_FACTOR}."
-    )
+    statement = f"Share of the {len(ratios)} published m* that we rerun and match within a factor {_POINT_FACTOR}."
     yield at_least("dynamics.points", statement, 0.9, (ratios.abs() <= math.log(_POINT_FACTOR)).mean())
     for kind, table in (("curve", sizes), ("curve", active), ("penalty", penalty)):
         for (graph, regime, method), curve in table.groupby(["graph", "regime", "method"], sort=False):
@@ -60,17 +60,13 @@ def _exponents(table: pd.DataFrame) -> Iterator[Claim]:
         )
     for (regime, method), curves in table[table.theorem.notna()].groupby(["regime", "method"], sort=False):
         statement = f"The largest measured exponent of {method} in regime {regime} is below the theorem's."
-        yield at_most(
-            f"dynamics.theorem.{regime}.{method}", statement, curves.theorem.max(), curves.exponent.max()
-        )
+        yield at_most(f"dynamics.theorem.{regime}.{method}", statement, curves.theorem.max(), curves.exponent.max())
     cold = table[table.graph.isin(["lattice_ferro", "lattice_impurity"]) & table.regime.isin(["T", "M"])]
     family = cold.sampler.str.removesuffix("_sweep")
     for (graph, sampler), curves in cold.groupby(["graph", family], sort=False):
         by_regime = curves.pivot_table(index="method", columns="regime", values="exponent")
         statement = f"Restarts give an exponential reduction: the least k(T) - k(M) on {graph} with {sampler} updates."
-        yield at_least(
-            f"dynamics.reduction.{graph}.{sampler}", statement, 2.5, (by_regime["T"] - by_regime["M"]).min()
-        )
+        yield at_least(f"dynamics.reduction.{graph}.{sampler}", statement, 2.5, (by_regime["T"] - by_regime["M"]).min())
 
 
 def _sampler(sizes: pd.DataFrame) -> Iterator[Claim]:
@@ -90,8 +86,7 @@ def _sampler(sizes: pd.DataFrame) -> Iterator[Claim]:
 def _active(table: pd.DataFrame) -> Iterator[Claim]:
     sizes = table.pivot_table(index="beta", columns=["regime", "sampler"], values="n_star")
     saving = {
-        sampler: 1 - (sizes["active", "glauber"] / sizes["M", sampler]).mean()
-        for sampler in ("metropolis", "glauber")
+        sampler: 1 - (sizes["active", "glauber"] / sizes["M", sampler]).mean() for sampler in ("metropolis", "glauber")
     }
     statement = "Mean saving of active learning (Glauber) against the published baseline, passive Metropolis."
     yield close("dynamics.active.published-baseline", statement, 0.47, saving["metropolis"], 0.12)
@@ -106,7 +101,7 @@ def _recording(table: pd.DataFrame) -> Iterator[Claim]:
     errors = table[table.quantity == "frobenius_error"].set_index("method").value
     gain = errors["D-RISE"] / errors["fields only"]
     if (table.recording == SIMULATED).any():
-        statement = "On the simulated recording, D-RISE predicts the correlations better than fields alone: ratio of errors."
+        statement = "D-RISE predicts the simulated recording's correlations better than fields alone: ratio of errors."
         yield at_most("dynamics.recording.simulated", statement, 1, gain)
         return
     couplings = table[(table.method == "D-RISE") & (table.quantity == "coupling")].value

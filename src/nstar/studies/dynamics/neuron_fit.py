@@ -7,7 +7,7 @@ from nstar.ising.learning import learn, scaled_penalty
 from nstar.ising.model import Model
 from nstar.ising.spikes import Transitions
 
-SCHEMA = {
+OPTIONS = {
     "properties": {
         "learn_from": {"enum": ["updates", "states", "means"]},
         "c": {"type": "number", "minimum": 0, "default": 0.4},
@@ -22,7 +22,5 @@ def estimate(data: Transitions, learn_from: str, c: float) -> Model:
         new_values = data.after[np.arange(len(data.nodes)), data.nodes]
         means = np.bincount(data.nodes, new_values, size) / np.bincount(data.nodes, minlength=size)
         return Model(np.zeros((size, size)), np.arctanh(means))
-    counts = (
-        data.counts() if learn_from == "updates" else Counts.from_spins(np.vstack([data.before, data.after]))
-    )
+    counts = data.counts() if learn_from == "updates" else Counts.from_spins(np.vstack([data.before, data.after]))
     return learn(counts, "rise", scaled_penalty(c, size, counts.total)).model

@@ -12,8 +12,6 @@ from nstar.ising.model import GLAUBER, Model
 from nstar.ising.spikes import Transitions
 from nstar.studies.trial import Draws, Row, Trial
 
-SCHEMA = {"properties": {}}
-
 SIMULATED = "Simulated recording (42 cells under Glauber dynamics): not the retina data of the paper"
 _CELLS, _SAMPLES = 42, 30_541
 
@@ -53,15 +51,9 @@ def read_pairs(path: str) -> Transitions:
             f"{path}: expected a MATLAB file (version 7 or older) with the array samples_pairs_T"
         ) from None
     cells = rows.shape[1] // 2
-    if (
-        rows.shape[1] % 2 == 0
-        or (np.abs(rows[:, 1:]) != 1).any()
-        or not np.isin(rows[:, 0], range(1, cells + 1)).all()
-    ):
+    if rows.shape[1] % 2 == 0 or (np.abs(rows[:, 1:]) != 1).any() or not np.isin(rows[:, 0], range(1, cells + 1)).all():
         raise InputError(f"{path}: each row must hold a cell's number from 1, then two states of -1 and +1")
-    return Transitions(
-        rows[:, 0] - 1, rows[:, 1 : cells + 1].astype(np.int8), rows[:, cells + 1 :].astype(np.int8)
-    )
+    return Transitions(rows[:, 0] - 1, rows[:, 1 : cells + 1].astype(np.int8), rows[:, cells + 1 :].astype(np.int8))
 
 
 def _simulate(rng: np.random.Generator) -> Transitions:

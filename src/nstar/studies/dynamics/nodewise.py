@@ -6,7 +6,7 @@ from nstar.ising.counts import Counts
 from nstar.ising.learning import LOSSES, scaled_penalty
 from nstar.ising.solver import fit_nodes, samples_per_node
 
-SCHEMA = {
+OPTIONS = {
     "properties": {
         "loss": {"enum": ["rise", "logrise", "rple"]},
         "c": {"type": "number", "minimum": 0},

@@ -72,17 +72,14 @@ def draw(point: Point, sizes: list[int], rng: np.random.Generator) -> Draws:
         yield from (Trial(Queries(model.size, size, point)) for size in sizes)
         return
     source = open_source(model, point["regime"], point["sampler"], rng)
-    for more in np.diff(sizes, prepend=0):
+    for more in np.diff(sizes, prepend=0).tolist():
         source.advance(more)
         yield lambda: Trial(source.counts())
 
 
 def judge(answer: np.ndarray | None, point: Point) -> dict[str, bool]:
     """The answer is a matrix of couplings with the fields on its diagonal."""
-    return {
-        "success": answer is not None
-        and signs_agree(answer, _model(point), point["alpha"], point["criterion"])
-    }
+    return {"success": answer is not None and signs_agree(answer, _model(point), point["alpha"], point["criterion"])}
 
 
 def bounds(point: Point, target: Target | None) -> Iterator[Bound]:
@@ -101,9 +98,7 @@ def open_source(
 def signs_agree(estimate: np.ndarray, model: Model, alpha: float, criterion: str) -> bool:
     """Symmetrise, zero what is below alpha / 2, and compare signs; `with_fields` includes the diagonal."""
     symmetric = (estimate + estimate.T) / 2
-    agree = np.sign(symmetric) * (np.abs(symmetric) >= alpha / 2) == np.sign(
-        model.couplings + np.diag(model.fields)
-    )
+    agree = np.sign(symmetric) * (np.abs(symmetric) >= alpha / 2) == np.sign(model.couplings + np.diag(model.fields))
     if criterion == "edges_only":
         np.fill_diagonal(agree, True)
     return bool(agree.all())

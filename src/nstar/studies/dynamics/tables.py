@@ -32,16 +32,10 @@ def active(rows: pd.DataFrame) -> pd.DataFrame:
 
 def against_penalty(rows: pd.DataFrame) -> pd.DataFrame:
     """The authors' grid of constants is finer than ours; their other points are kept, with no value of ours."""
-    curves = (
-        rows[rows.side == "measured"]
-        .groupby([*CURVE, "beta"], as_index=False)[["experiment", "point"]]
-        .first()
-    )
+    curves = rows[rows.side == "measured"].groupby([*CURVE, "beta"], as_index=False)[["experiment", "point"]].first()
     rows = _with_published(rows, ["penalty"], "outer")
     theirs = rows[rows.side.isna()].drop(columns=["experiment", "point"]).merge(curves)
-    rows = pd.concat(
-        [rows[rows.side.notna()], theirs.assign(side="measured", quantity="n_star")], ignore_index=True
-    )
+    rows = pd.concat([rows[rows.side.notna()], theirs.assign(side="measured", quantity="n_star")], ignore_index=True)
     return rows.sort_values(["experiment", "point", "method", "c"], ignore_index=True)
 
 
@@ -91,9 +85,7 @@ def _published_fit(curve: pd.DataFrame) -> pd.DataFrame:
 
 def _in_fit_range(curve: pd.DataFrame) -> pd.DataFrame:
     published, curve = _published_fit(curve), curve[curve.value.notna()]
-    return (
-        curve[curve.beta.between(published.beta_min[0], published.beta_max[0])] if len(published) else curve
-    )
+    return curve[curve.beta.between(published.beta_min[0], published.beta_max[0])] if len(published) else curve
 
 
 def _read(name: str) -> pd.DataFrame:

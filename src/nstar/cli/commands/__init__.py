@@ -1,0 +1,1 @@
+"""One module per subcommand, with `configure(parser)` and `run(arguments) -> int`. Its docstring is the help."""

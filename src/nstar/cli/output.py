@@ -1,0 +1,126 @@
+"""What every command on a user's own data shares: --seed, --json, -o, and the record of the run."""
+
+import argparse
+import json
+import math
+import re
+import shutil
+import sys
+import tempfile
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from nstar.errors import InputError
+
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+
+
+@dataclass
+class Result:
+    """`record` is the JSON and `summary` the text to read; `files` are written only under -o."""
+
+    record: dict[str, Any]
+    summary: str
+    files: dict[str, Callable[[Path], Any]] = field(default_factory=dict)
+
+
+def add_options(parser: argparse.ArgumentParser, random: bool = True, folder: bool = True) -> None:
+    if random:
+        parser.add_argument("--seed", type=whole_number(0), default=0, help="of the random numbers (default: 0)")
+    if folder:
+        parser.add_argument("-o", "--output", dest="folder", type=Path, metavar="DIR", help="write files here too")
+    parser.add_argument("--json", action="store_true", help="print the JSON record alone")
+
+
+def whole_number(least: int) -> Callable[[str], int]:
+    """An argument type that also takes forms such as 1e5."""
+
+    def whole_number(text: str) -> int:
+        value = int(text) if text.isdecimal() else float(text)
+        if not (least <= value < math.inf and value == int(value)):
+            raise argparse.ArgumentTypeError(f"{text} is not a whole number of at least {least}")
+        return int(value)
+
+    return whole_number
+
+
+def deliver(arguments: argparse.Namespace, compute: Callable[[], Result]) -> int:
+    """Run a command. The UserWarnings that it raises go into the record and to standard error."""
+    folder = getattr(arguments, "folder", None)
+    if folder and folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file: give -o a folder")
+    with warnings.catch_warnings(record=True) as raised:
+        warnings.simplefilter("always", UserWarning)
+        result = compute()
+    notes = list(dict.fromkeys(str(each.message) for each in raised if issubclass(each.category, UserWarning)))
+    settings = {name: value for name, value in vars(arguments).items() if name not in ("run", "passes_on", "unknown")}
+    versions = {name: version(name) for name in ("nstar", "numpy", "scipy", "numba")}
+    record = _plain(result.record | {"warnings": notes, "settings": settings, "versions": versions})
+    text = json.dumps(record, indent=1, allow_nan=False)
+    if folder:
+        _write_all(folder, result.files | {f"{arguments.command}.json": lambda path: path.write_text(text + "\n")})
+    for note in notes:
+        print(f"warning: {note}", file=sys.stderr)
+    print(text if arguments.json else result.summary)
+    return 0
+
+
+def csv_file(table: Callable[[], Any]) -> Callable[[Path], None]:
+    """A writer for a DataFrame. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+
+    def inert(cell: Any) -> Any:
+        formula = isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) and not _NUMBER.fullmatch(cell)
+        return f"'{cell}" if formula else cell
+
+    def write(path: Path) -> None:
+        frame = table().copy()
+        for column in frame.select_dtypes(exclude="number"):
+            frame[column] = frame[column].map(inert)
+        frame.rename(columns=inert).to_csv(path, index=False, lineterminator="\n")
+
+    return write
+
+
+def figure_files(name: str, draw: Callable[[], Any], kinds: str = "png pdf") -> dict[str, Callable[[Path], None]]:
+    """Writers for one figure in several formats. It is drawn once, and only if it is written."""
+    drawn = []
+
+    def write(path: Path) -> None:
+        from nstar.figures import style
+
+        with style.styled():
+            if not drawn:
+                drawn.append(draw())
+            style.save(drawn[0], path)
+
+    return {f"{name}.{kind}": write for kind in kinds.split()}
+
+
+def _write_all(folder: Path, files: dict[str, Callable[[Path], Any]]) -> None:
+    """No file appears until all are written."""
+    folder.mkdir(parents=True, exist_ok=True)
+    staging = Path(tempfile.mkdtemp(prefix=".partial-", dir=folder))
+    try:
+        for name, write in files.items():
+            write(staging / name)
+        for name in files:
+            (staging / name).replace(folder / name)
+    finally:
+        shutil.rmtree(staging)
+
+
+def _plain(value: Any) -> Any:
+    """JSON's own types; NaN and infinities become null."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return str(value) if isinstance(value, Path) else value
