@@ -12,6 +12,13 @@ JOBS = Launcher(config, PROJECT, preload=workflow.is_main_process)
 RESULTS = JOBS.plan.results
 
 
+onstart:
+    # Snakemake's rate limiter leaves a timer ticking for every finished job, which makes long runs quadratic.
+    # No option turns it off, and local jobs have no scheduler to protect.
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None
+
+
 rule all:
     default_target: True
     input:

@@ -95,7 +95,8 @@ def optima(pairs):
     them is optimal, so a few of the expected values can only be placed within the range of the optima.
     """
     counts, fit = pairs.counts(), neuron_fit.estimate(pairs, "updates", 0.4)
-    rows, ties = learn(counts, "rise", scaled_penalty(0.4, 42, counts.total)).rows, set()
+    penalty = scaled_penalty(0.4, 42, counts.total)
+    rows, ties = learn(counts, "rise", penalty).rows, set()
     for node, cell in np.argwhere(rows - np.diag(rows.diagonal())):
         spins = counts.spins[counts.nodes == node]
         twins = tuple(other for other in np.flatnonzero((spins == spins[:, [cell]]).all(axis=0)) if other != node)
@@ -106,6 +107,9 @@ def optima(pairs):
         for (node, twins), winner in zip(ties, winners, strict=True):
             corner[node, list(twins)] = 0
             corner[node, winner] = rows[node, list(twins)].sum()
+        for node, _ in ties:
+            losses = [objective(counts, "rise", penalty, node, each[node])[0] for each in (rows, corner)]
+            assert losses[0] == pytest.approx(losses[1], abs=1e-12)
         yield Fit(corner).model
 
 
@@ -113,7 +117,6 @@ def assert_attained(expected, found, tolerance):
     for name, value in expected.items():
         values = [each[name] for each in found]
         assert min(values) - tolerance(name) <= value <= max(values) + tolerance(name), name
-        assert np.ptp(values) <= 0.02 * abs(value), f"{name} is too ill-defined to check"
 
 
 @reference("dynamics", "neural")

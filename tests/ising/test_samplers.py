@@ -82,6 +82,21 @@ def test_long_waits_on_a_cold_chain_give_the_exact_mean_counts(engine, move, rul
     assert (np.abs(np.mean(tables, axis=0) - expected) <= 4.5 * error).all()
 
 
+def test_remembered_sweeps_have_the_exact_transition_law():
+    """Given its node and the state before, an update's outcome is a coin whose bias is known."""
+    model = random_model(5, 0.8, seed=6)
+    chain = TabledChain(model, np.ones(5, np.int8), RULES["metropolis_sweep"], np.random.default_rng(0))
+    chain.step(0, 3)
+    chain.step(3, 5 * 10**6 - 3)
+    table, matrices = as_table(chain.counts()), update_matrices(model, "metropolis_sweep")
+    assert (table.sum(axis=1) == 10**6).all()
+    for node in range(5):
+        before = table[node - 1]
+        mean, variance = before @ matrices[node], before @ (matrices[node] * (1 - matrices[node]))
+        # The run's first and last states may shift one count.
+        assert (np.abs(table[node] - mean) <= 4.5 * np.sqrt(variance) + 2).all()
+
+
 @pytest.mark.parametrize("rule", ["glauber", "metropolis"])
 @pytest.mark.parametrize("size", [4, 9])
 @pytest.mark.parametrize("batches", [[10], [10, 40, 300, 300], [10**7]], ids=["rows", "table", "multinomial"])

@@ -3,6 +3,7 @@
 import importlib
 import inspect
 import pickle
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import psutil
 
 from nstar.files import atomic
 from nstar.identity import canonical, digest
@@ -17,6 +19,7 @@ from nstar.measure.crossing import Target
 from nstar.studies.trial import Trial
 
 _DRAWS, _METHODS, _SUMMARIES = range(3)
+_SLOW_DRAW, _PAUSED_BYTES = 0.005, 10**9
 
 
 class Outcome(NamedTuple):
@@ -82,16 +85,27 @@ class Draws:
     setup: Setup
     start: int = 0
     kept: dict[tuple[int, int], bytes] = field(default_factory=dict)
+    _paused: dict[int, tuple[int, Any, float]] = field(default_factory=dict)
 
     def trials(self, replicate: int, rungs: list[int]) -> Iterator[tuple[int, Trial]]:
         if all((replicate, rung) in self.kept for rung in rungs):
             yield from ((rung, pickle.loads(self.kept[replicate, rung])) for rung in rungs)
             return
-        items = self.setup.call("draw", rng=self.setup.rng(_DRAWS, replicate))
-        for rung in range(max(rungs) + 1):
+        first, items, seconds = self._paused.pop(replicate, (0, None, 0.0))
+        if items is None or first > min(rungs):
+            first, items, seconds = 0, self.setup.call("draw", rng=self.setup.rng(_DRAWS, replicate)), 0.0
+        for rung in range(first, max(rungs) + 1):
+            started = time.process_time()
             item = next(items)
+            seconds += time.process_time() - started
             if rung in rungs:
                 yield rung, item() if callable(item) else item
+        # A search may come back for a higher rung. Slow draws then go on from here, memory permitting.
+        if self.setup.searched and seconds > _SLOW_DRAW and psutil.Process().memory_info().rss < _PAUSED_BYTES:
+            self._paused[replicate] = max(rungs) + 1, items, seconds
+
+    def __reduce__(self) -> tuple:
+        return Draws, (self.setup, self.start, self.kept)
 
 
 class Trials:

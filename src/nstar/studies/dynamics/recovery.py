@@ -1,16 +1,14 @@
 """Recover the signed graph of a 16-spin model from one trajectory, restarts, queries or independent draws."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from nstar.bounds.bound import Bound
-from nstar.bounds.two_point import divergence_needed
-from nstar.ising import divergence
 from nstar.ising.counts import Counts
 from nstar.ising.exact import Independent
+from nstar.ising.limits import weakest_edge_bound
 from nstar.ising.model import Model, rule_code
 from nstar.ising.restarts import Restarts, update_once
 from nstar.ising.trajectory import Trajectory
@@ -102,34 +100,6 @@ def signs_agree(estimate: np.ndarray, model: Model, alpha: float, criterion: str
     if criterion == "edges_only":
         np.fill_diagonal(agree, True)
     return bool(agree.all())
-
-
-def weakest_edge_bound(model: Model, regime: str, sampler: str, success: float) -> Bound:
-    """Le Cam: with fewer samples, no method has this success both on the model and without its weakest edge."""
-    strengths = np.abs(np.triu(model.couplings))
-    needed, best = divergence_needed(success), math.nan
-    # Of equally weak edges any gives a bound; two keep the cost down where all edges tie.
-    for i, j in np.argwhere(strengths == strengths[strengths > 0].min())[:2]:
-        couplings = model.couplings.copy()
-        couplings[i, j] = couplings[j, i] = 0
-        other = Model(couplings, model.fields)
-        # Either direction of the divergence is valid. Under Metropolis updates one may be infinite.
-        for first, second in ((model, other), (other, model)):
-            best = np.fmax(best, _samples_to_diverge(first, second, regime, sampler, needed))
-    if math.isnan(best):
-        return Bound.missing("Le Cam", "n_star", "the trajectory's divergence did not settle")
-    return Bound("Le Cam", "n_star", float(best))
-
-
-def _samples_to_diverge(first: Model, second: Model, regime: str, sampler: str, needed: float) -> float:
-    if regime == "iid":
-        return divergence.independent_samples(first, second, needed)
-    by_regime = {
-        "T": divergence.trajectory_samples,
-        "M": divergence.restart_samples,
-        "active": divergence.query_samples,
-    }
-    return by_regime[regime](first, second, rule_code(sampler), needed)
 
 
 def _model(point: Point) -> Model:
