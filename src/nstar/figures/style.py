@@ -67,7 +67,12 @@ def legend_below(figure: Figure, entries: dict[str, Any]) -> None:
 def note_above(figure: Figure, text: str) -> None:
     height = figure.get_figheight() + 0.18
     figure.set_figheight(height)
-    figure.set_layout_engine("constrained", rect=(0, 0, 1, 1 - 0.18 / height))
+    titles = [each for each in figure.texts if each.get_text() == figure.get_suptitle()]
+    if titles:
+        # A title stays at the very top whatever the layout's margin, so it makes the room itself.
+        titles[0].set_text("\n" + titles[0].get_text())
+    else:
+        figure.set_layout_engine("constrained", rect=(0, 0, 1, 1 - 0.18 / height))
     figure.text(0.995, 1 - 0.03 / height, text, ha="right", va="top", size="small", style="italic", color="0.35")
 
 
