@@ -1,0 +1,1 @@
+"""Markov chains with exact mixing times, and the diagnostics that try to detect slow mixing."""
