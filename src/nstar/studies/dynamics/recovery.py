@@ -69,7 +69,10 @@ def draw(point: Point, sizes: list[int], rng: np.random.Generator) -> Draws:
     if point["regime"] == "active":
         yield from (Trial(Queries(model.size, size, point)) for size in sizes)
         return
-    source = open_source(model, point["regime"], point["sampler"], rng)
+    yield from nested_counts(open_source(model, point["regime"], point["sampler"], rng), sizes)
+
+
+def nested_counts(source: Trajectory | Restarts | Independent, sizes: list[int]) -> Draws:
     for more in np.diff(sizes, prepend=0).tolist():
         source.advance(more)
         yield lambda: Trial(source.counts())
