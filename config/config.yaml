@@ -6,6 +6,8 @@ seed: 1
 experiments:
   - dynamics
 outputs: []
+# Your own estimators, added to those experiments: see docs/own-estimator.md.
+methods: []
 
 data:
   # The recording for dynamics-neurons: a path, or {url: ..., sha256: ...}. With null it is simulated.

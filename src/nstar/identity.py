@@ -31,9 +31,8 @@ def _rounded(value: Any) -> Any:
     return value
 
 
-@cache
-def source_file(module: str) -> Path | None:
-    base = _SOURCE_ROOT.joinpath(*module.split("."))
+def source_file(module: str, root: Path = _SOURCE_ROOT) -> Path | None:
+    base = root.joinpath(*module.split("."))
     return next((file for file in (base / "__init__.py", base.with_suffix(".py")) if file.is_file()), None)
 
 
@@ -48,22 +47,27 @@ def code_digest(*modules: str) -> str:
     return digest(repr([(module, _scan(module)[0]) for module in sorted(seen)]))
 
 
-@cache
-def _scan(module: str) -> tuple[str, set[str]]:
-    """The digest of one module, with the CSV files beside it that it names, and its imports."""
-    file = source_file(module)
-    assert file is not None, module
-    tree = ast.parse(file.read_bytes())
-    imports, data = set(), []
+def scan(tree: ast.Module, package: str) -> tuple[str, set[str]]:
+    """A digest of parsed code without its docstrings, and every name that it might import as a module."""
+    imports = set()
     for node in ast.walk(tree):
         if isinstance(node, _DOCUMENTED) and ast.get_docstring(node, clean=False) is not None:
             del node.body[0]
         elif isinstance(node, ast.Import):
             imports |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom):
-            assert node.level == 0, f"{module}: relative imports are not traced"
-            imports |= {str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)}
-        elif isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value.endswith(".csv"):
-            data += [table.read_text("utf-8") for table in file.parent.glob("*.csv") if table.name == node.value]
-    ours = {name for name in imports if name.startswith("nstar.") and source_file(name)}
-    return digest(ast.unparse(tree) + "".join(data)), ours
+            above = package.rsplit(".", node.level - 1)[0] if node.level else ""
+            base = ".".join(filter(None, [above, node.module]))
+            imports |= {base, *(f"{base}.{alias.name}".lstrip(".") for alias in node.names)}
+    return digest(ast.unparse(tree)), imports - {""}
+
+
+@cache
+def _scan(module: str) -> tuple[str, set[str]]:
+    """The digest of one of our modules, with the CSV files beside it that it names, and its imports."""
+    file = source_file(module)
+    assert file is not None, module
+    text = file.read_text("utf-8")
+    own, imports = scan(ast.parse(text), ".".join(file.relative_to(_SOURCE_ROOT).parts[:-1]))
+    data = [table.read_text("utf-8") for table in sorted(file.parent.glob("*.csv")) if f'"{table.name}"' in text]
+    return digest(own + "".join(data)), {name for name in imports if name.startswith("nstar.") and source_file(name)}

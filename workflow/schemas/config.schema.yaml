@@ -12,6 +12,13 @@ $defs:
         minItems: 1
         items: {if: {type: string}, else: {$ref: "#/$defs/experiment"}}
       outputs: {type: array, items: {$ref: "#/$defs/output"}}
+      methods:
+        type: array
+        items:
+          $ref: "#/$defs/method"
+          properties:
+            add_to: {type: array, minItems: 1, items: {type: string}}
+          required: [add_to]
       data:
         type: object
         additionalProperties:
@@ -82,7 +89,11 @@ $defs:
     properties:
       name: {type: string, minLength: 1}
       use: {$ref: "#/$defs/module"}
-    required: [name, use]
+      file: {type: string}
+      function: {type: string}
+      command: {type: string, minLength: 1}
+      depends: {type: array, items: {type: string}}
+    required: [name]
 
   output:
     type: object

@@ -61,6 +61,11 @@ class Counts:
     def spins(self) -> np.ndarray:
         return unpack(self.states, self.size)
 
+    def columns(self) -> dict[str, np.ndarray]:
+        """As a table: `count`, `node` for updates, then a column of -1/+1 for each spin."""
+        nodes = {} if self.nodes is None else {"node": self.nodes}
+        return {"count": self.counts, **nodes} | {f"s{spin}": values for spin, values in enumerate(self.spins.T)}
+
     def merged(self) -> "Counts":
         """The same samples with equal rows merged."""
         nodes = np.zeros(len(self.counts), np.int32) if self.nodes is None else self.nodes

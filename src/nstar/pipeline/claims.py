@@ -19,6 +19,8 @@ def area_claims(spec: dict[str, Any], inputs: list[str], outputs: list[str]) -> 
     frames = list(map(read_csv, inputs))
     found = lower_bounds_hold(spec["area"], frames[: len(spec["experiments"])])
     if spec["module"]:
+        # The user's own methods have no say in what the source document claims.
+        frames = [rows[~rows.method.isin(spec["added"])] if "method" in rows else rows for rows in frames]
         tables = dict(zip(spec["experiments"] + spec["outputs"], frames, strict=True))
         found += importlib.import_module(spec["module"]).claims(tables)
     rows = [

@@ -8,12 +8,14 @@ from typing import Any
 
 from nstar.errors import InputError
 from nstar.identity import canonical, code_digest, digest
+from nstar.pipeline import own_code
 from nstar.pipeline.config import check, declared, with_defaults
 
 STUDIES = "nstar.studies"
 MAX_POINTS = 100_000
 # These belong to the experiment, and a block of its grid may override them.
 _SETTINGS = ("methods", "replicates", "ladder", "target", "pilot", "keep_mb")
+_RESERVED = ("experiment", "point", "method", "samples", "quantity", "side", "value", "low", "high", "trials", "errors")
 
 
 @dataclass(frozen=True)
@@ -45,9 +47,11 @@ class Grid:
         self.jobs: dict[str, dict[str, Job]] = {"sample": {}, "estimate": {}, "test": {}, "bound": {}}
         self._seed, self._schema = seed, schema
 
-    def add(self, experiment: dict[str, Any], file: str | None, where: str) -> list[Cell]:
+    def add(self, experiment: dict[str, Any], plugins: list[dict], file: str | None, where: str) -> list[Cell]:
+        """`plugins` are further methods, run at every point that has methods of its own."""
         study = declared(STUDIES, experiment["study"], ("draw", "bounds"), f"{where}.study")
         cells: dict[str, Cell] = {}
+        added = [method for entry in plugins for method in _methods(entry, "config")]
         for block in experiment.get("grid", [{}]):
             settings = {key: (experiment | block)[key] for key in _SETTINGS if key in experiment | block}
             check(settings, self._schema | {"$ref": "#/$defs/settings"}, f"{where}.grid")
@@ -66,7 +70,8 @@ class Grid:
                     cell.bound = digest(canonical(common))
                     self.jobs["bound"][cell.bound] = Job(common | seed, ("nstar.pipeline.bound", study.module))
                 if methods:
-                    self._add_trials(cell, common, settings, methods, file, where)
+                    extra = [] if cell.tests else added
+                    self._add_trials(cell, common, settings, methods + extra, file, where)
         if not cells:
             raise InputError(f"{where}.grid: there are no points at this scale")
         return list(cells.values())
@@ -87,7 +92,11 @@ class Grid:
         modules = ("nstar.pipeline.sample", study, *([pilot["module"]] if pilot else []))
         self.jobs["sample"][key] = Job(spec | {"seed": self._seed}, modules, needs)
         for name, method in methods:
-            pair, labels = f"{key}/{digest(canonical(method))}", {"method": name, **method["options"]}
+            # An edit to the user's code changes the job's spec, but not its files' names.
+            pair = f"{key}/{digest(canonical({part: method[part] for part in method if part != 'edition'}))}"
+            labels = {"method": name, **method["options"]}
+            if taken := method["options"].keys() & {*cell.point, *_RESERVED}:
+                raise InputError(f"{where}: {name} has an option {min(taken)!r}, the name of a column; rename it")
             if labels in cell.tests.values() or pair in cell.tests:
                 raise InputError(f"{where}: the method {name} is listed twice at {canonical(cell.point)}")
             self.jobs["estimate"][pair] = Job(method, ("nstar.pipeline.estimate", study, method["module"]), needs)
@@ -98,8 +107,15 @@ class Grid:
 def _methods(entry: dict[str, Any], where: str) -> list[tuple[str, dict[str, Any]]]:
     """A method's options may be lists and ranges, like a point's parameters."""
     where = f"{where}.methods[{entry['name']}]"
+    if len(entry.keys() & {"use", "file", "command"}) != 1:
+        raise InputError(f"{where}: give exactly one of use, file and command; it has {', '.join(entry)}")
+    if "use" not in entry:
+        call, edition = own_code.describe(entry, where)
+        axes = {key: value for key, value in entry.items() if key not in ("name", "add_to", *own_code.KEYS)}
+        spec = {"module": own_code.RUNNER, "call": call, "edition": edition}
+        return [(entry["name"], spec | {"options": options}) for options in _product(axes, where)]
     method = declared(STUDIES, entry["use"], ("estimate",), where)
-    axes = {key: value for key, value in entry.items() if key not in ("name", "use")}
+    axes = {key: value for key, value in entry.items() if key not in ("name", "use", "add_to")}
     return [
         (entry["name"], {"module": method.module, "options": with_defaults(options, method, where)})
         for options in _product(axes, where)

@@ -36,6 +36,10 @@ class Plan:
         for name, area in areas.items():
             for experiment in area["experiments"]:
                 self._add_experiment(experiment, f"{name}.experiments[{experiment['name']}]")
+        for method in self.config["methods"]:
+            for name in set(method["add_to"]) - self.jobs["collect"].keys():
+                where = f"config.methods[{method['name']}].add_to"
+                raise InputError(f"{where}: unknown experiment {name!r}; {suggestion(name, self.jobs['collect'])}")
         for name, area in areas.items():
             self._add_area(name, area)
         parts = tuple(f"{self.results}/claims/{name}.csv" for name in areas)
@@ -63,7 +67,8 @@ class Plan:
         name = experiment["name"]
         if name in self.jobs["collect"]:
             raise InputError(f"{where}: two experiments have this name")
-        cells = self._grid.add(experiment, self._data_file(experiment.get("data"), where), where)
+        plugins = [method for method in self.config["methods"] if name in method["add_to"]]
+        cells = self._grid.add(experiment, plugins, self._data_file(experiment.get("data"), where), where)
         needs = [f"{self.results}/points/{key}.test.json" for cell in cells for key in cell.tests]
         needs += [f"{self.results}/bounds/{cell.bound}.json" for cell in cells if cell.bound]
         spec = {"name": name, "cells": [_ordered(asdict(cell)) for cell in cells]}
@@ -100,6 +105,7 @@ class Plan:
                 "module": module,
                 "experiments": experiments,
                 "outputs": names,
+                "added": self._added_to(experiments),
             },
             ("nstar.pipeline.claims", *filter(None, [module])),
             (
@@ -120,7 +126,11 @@ class Plan:
         if "table" in output:
             module, _, function = output["table"].rpartition(".")
             modules.append(declared(STUDIES, module, (function,), f"{where}.table").module)
-        spec = {"where": output.get("where", {}), "function": function and [modules[-1], function]}
+        kept = dict(output.get("where", {}))
+        if "method" in kept:
+            listed = kept["method"] if isinstance(kept["method"], list) else [kept["method"]]
+            kept["method"] = listed + self._added_to(output["from"])
+        spec = {"where": kept, "function": function and [modules[-1], function]}
         self.jobs["table"][name] = Job(spec, tuple(modules), tuple(map(self._rows_file, output["from"])))
         self.outputs[name], self.targets[name] = output, [f"{self.results}/tables/{name}.csv"]
         if "figure" in output:
@@ -130,6 +140,9 @@ class Plan:
             spec = {"module": drawer.module, "options": options, "scale": self.scale}
             self.jobs["figure"][name] = Job(spec, ("nstar.pipeline.figure", drawer.module), (*self.targets[name],))
             self.targets[name] += [f"{self.results}/figures/{name}.{kind}" for kind in ("png", "pdf")]
+
+    def _added_to(self, experiments: list[str]) -> list[str]:
+        return [method["name"] for method in self.config["methods"] if set(method["add_to"]) & set(experiments)]
 
     def _rows_file(self, experiment: str) -> str:
         return f"{self.results}/experiments/{experiment}.csv"

@@ -113,7 +113,8 @@ class Trials:
 
     def __init__(self, draws: Draws, method: dict[str, Any]) -> None:
         self._draws, self._setup = draws, draws.setup
-        self._estimate, self._options = importlib.import_module(method["module"]).estimate, method["options"]
+        module, self._options = importlib.import_module(method["module"]), method["options"]
+        self._estimate = module.bind(method["call"]) if "call" in method else module.estimate
         self._outcomes: list[dict[int, Outcome]] = [{} for _ in range(draws.setup.replicates)]
         self._scores: dict[tuple[int, int], np.ndarray] = {}
 

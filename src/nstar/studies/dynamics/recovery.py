@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nstar.bounds.bound import Bound
+from nstar.errors import InputError
 from nstar.ising.counts import Counts
 from nstar.ising.exact import Independent
 from nstar.ising.limits import weakest_edge_bound
@@ -98,7 +99,9 @@ def open_source(
 
 def signs_agree(estimate: np.ndarray, model: Model, alpha: float, criterion: str) -> bool:
     """Symmetrise, zero what is below alpha / 2, and compare signs; `with_fields` includes the diagonal."""
-    symmetric = (estimate + estimate.T) / 2
+    if np.shape(estimate) != model.couplings.shape:
+        raise InputError(f"a method must return a {model.size} x {model.size} matrix, not shape {np.shape(estimate)}")
+    symmetric = np.add(estimate, np.transpose(estimate)) / 2
     agree = np.sign(symmetric) * (np.abs(symmetric) >= alpha / 2) == np.sign(model.couplings + np.diag(model.fields))
     if criterion == "edges_only":
         np.fill_diagonal(agree, True)
