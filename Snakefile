@@ -1,22 +1,18 @@
-from pathlib import Path
-
+from nstar.pipeline import console, hooks
 from nstar.pipeline.launch import Launcher
 
-PROJECT = Path(str(workflow.current_basedir))
-
-
-configfile: PROJECT / "config/config.yaml"
-
-
-JOBS = Launcher(config, PROJECT, preload=workflow.is_main_process)
+console.tidy(workflow)
+# The defaults are in config/config.yaml.
+JOBS = Launcher(workflow, config)
 RESULTS = JOBS.plan.results
 
 
 onstart:
-    # Snakemake's rate limiter leaves a timer ticking for every finished job, which makes long runs quadratic.
-    # No option turns it off, and local jobs have no scheduler to protect.
-    if workflow.local_exec:
-        workflow.scheduler.job_rate_limiter = None
+    hooks.before(workflow, RESULTS)
+
+
+onsuccess:
+    hooks.after(workflow, RESULTS)
 
 
 rule all:
@@ -27,6 +23,7 @@ rule all:
 
 include: "workflow/rules/points.smk"
 include: "workflow/rules/outputs.smk"
+include: "workflow/rules/report.smk"
 
 
 for target, files in JOBS.plan.targets.items():

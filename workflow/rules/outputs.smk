@@ -6,9 +6,10 @@ rule collect:
     input:
         JOBS.needs("collect"),
     output:
-        f"{RESULTS}/experiments/{{key}}.csv",
+        JOBS.plan.files("collect"),
     log:
         f"{RESULTS}/logs/collect/{{key}}.log",
+    localrule: True
     params:
         task=JOBS.task("collect"),
     run:
@@ -20,9 +21,10 @@ rule table:
     input:
         JOBS.needs("table"),
     output:
-        f"{RESULTS}/tables/{{key}}.csv",
+        JOBS.plan.files("table"),
     log:
         f"{RESULTS}/logs/table/{{key}}.log",
+    localrule: True
     params:
         task=JOBS.task("table"),
     run:
@@ -34,12 +36,27 @@ rule figure:
     input:
         JOBS.needs("figure"),
     output:
-        f"{RESULTS}/figures/{{key}}.png",
-        f"{RESULTS}/figures/{{key}}.pdf",
+        JOBS.plan.files("figure"),
     log:
         f"{RESULTS}/logs/figure/{{key}}.log",
+    localrule: True
     params:
         task=JOBS.task("figure"),
+    run:
+        JOBS.run(params.task, input, output, log)
+
+
+rule latex:
+    """Typeset one table."""
+    input:
+        JOBS.needs("latex"),
+    output:
+        JOBS.plan.files("latex"),
+    log:
+        f"{RESULTS}/logs/latex/{{key}}.log",
+    localrule: True
+    params:
+        task=JOBS.task("latex"),
     run:
         JOBS.run(params.task, input, output, log)
 
@@ -49,24 +66,11 @@ rule area_claims:
     input:
         JOBS.needs("area_claims"),
     output:
-        f"{RESULTS}/claims/{{key}}.csv",
+        JOBS.plan.files("area_claims"),
     log:
         f"{RESULTS}/logs/claims/{{key}}.log",
+    localrule: True
     params:
         task=JOBS.task("area_claims"),
-    run:
-        JOBS.run(params.task, input, output, log)
-
-
-rule claims:
-    """Join the claims of all areas."""
-    input:
-        JOBS.needs("claims"),
-    output:
-        f"{RESULTS}/claims.csv",
-    log:
-        f"{RESULTS}/logs/claims.log",
-    params:
-        task=JOBS.task("claims"),
     run:
         JOBS.run(params.task, input, output, log)

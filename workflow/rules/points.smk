@@ -1,4 +1,5 @@
 # The four stages of a grid point. A key is a digest of the point's settings, then of the method's.
+# On a cluster, a point's jobs are submitted together.
 
 
 rule sample:
@@ -6,9 +7,14 @@ rule sample:
     input:
         JOBS.needs("sample"),
     output:
-        f"{RESULTS}/points/{{key}}.sample.pkl",
+        JOBS.plan.files("sample"),
     log:
-        f"{RESULTS}/logs/sample/{{key}}.log",
+        f"{RESULTS}/logs/sample/{{key}}.{{version}}.log",
+    group:
+        "points"
+    resources:
+        mem_mb=JOBS.resource("sample", "mem_mb"),
+        runtime=JOBS.resource("sample", "minutes"),
     params:
         task=JOBS.task("sample"),
     run:
@@ -18,12 +24,16 @@ rule sample:
 rule estimate:
     """Run one method on a point's draws."""
     input:
-        lambda wildcards: f"{RESULTS}/points/{wildcards.key.split('/')[0]}.sample.pkl",
         JOBS.needs("estimate"),
     output:
-        f"{RESULTS}/points/{{key}}.estimate.pkl",
+        JOBS.plan.files("estimate"),
     log:
-        f"{RESULTS}/logs/estimate/{{key}}.log",
+        f"{RESULTS}/logs/estimate/{{key}}.{{version}}.log",
+    group:
+        "points"
+    resources:
+        mem_mb=JOBS.resource("estimate", "mem_mb"),
+        runtime=JOBS.resource("estimate", "minutes"),
     params:
         task=JOBS.task("estimate"),
     run:
@@ -33,11 +43,16 @@ rule estimate:
 rule test:
     """Judge the answers: the curves, and n* with its interval."""
     input:
-        rules.estimate.output,
+        JOBS.needs("test"),
     output:
-        f"{RESULTS}/points/{{key}}.test.json",
+        JOBS.plan.files("test"),
     log:
-        f"{RESULTS}/logs/test/{{key}}.log",
+        f"{RESULTS}/logs/test/{{key}}.{{version}}.log",
+    group:
+        "points"
+    resources:
+        mem_mb=JOBS.resource("test", "mem_mb"),
+        runtime=JOBS.resource("test", "minutes"),
     params:
         task=JOBS.task("test"),
     run:
@@ -46,10 +61,17 @@ rule test:
 
 rule bound:
     """Compute a point's bounds and exact values."""
+    input:
+        JOBS.needs("bound"),
     output:
-        f"{RESULTS}/bounds/{{key}}.json",
+        JOBS.plan.files("bound"),
     log:
-        f"{RESULTS}/logs/bound/{{key}}.log",
+        f"{RESULTS}/logs/bound/{{key}}.{{version}}.log",
+    group:
+        "bounds"
+    resources:
+        mem_mb=JOBS.resource("bound", "mem_mb"),
+        runtime=JOBS.resource("bound", "minutes"),
     params:
         task=JOBS.task("bound"),
     run:
@@ -58,10 +80,13 @@ rule bound:
 
 rule fetch:
     """Download a data file that the config names by URL and checksum."""
+    input:
+        JOBS.needs("fetch"),
     output:
-        "results/downloads/{key}",
+        JOBS.plan.files("fetch"),
     log:
         "results/logs/fetch/{key}.log",
+    localrule: True
     params:
         task=JOBS.task("fetch"),
     run:

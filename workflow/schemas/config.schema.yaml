@@ -51,6 +51,12 @@ $defs:
       fixed: {type: object}
       grid: {type: array, minItems: 1, items: {type: object}}
       data: {type: string}
+      resources:
+        type: object
+        properties:
+          mem_mb: {type: integer, minimum: 100}
+          minutes: {type: integer, minimum: 1}
+        additionalProperties: false
       methods: {}
       replicates: {}
       ladder: {}

@@ -1,115 +1,121 @@
-"""What the rules call. Each job runs in a process of its own, forked from one that has the imports done.
+"""What the rules call: a plan's jobs in the form that Snakemake needs."""
 
-A fresh interpreter needs about 0.7 s to reach its first kernel, more than most jobs' work; a fork needs 0.02 s.
-"""
-
-import importlib
-import json
-import multiprocessing
-import multiprocessing.forkserver
+import copy
+import gc
 import os
 import sys
 import threading
-import time
-import traceback
 from collections.abc import Callable, Sequence
-from functools import cache
-from importlib.metadata import version
-from multiprocessing.connection import Connection
+from contextlib import nullcontext
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from snakemake.io import local
+from snakemake.utils import update_config
+
 from nstar.errors import InputError
-from nstar.identity import canonical, digest
-from nstar.pipeline.plan import Plan
+from nstar.identity import canonical
+from nstar.pipeline.config import read_yaml
+from nstar.pipeline.console import Stop
+from nstar.pipeline.plan import POINT_STAGES, Plan
+from nstar.pipeline.resources import amount
+from nstar.pipeline.versions import Versions
+from nstar.pipeline.workers import Order, Workers
 
-_JOB_ENVIRONMENT = {
-    # One thread a job: sums then come out the same on any number of cores.
-    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
-    # glibc would return each large array to the system and fault it back in, trial after trial.
-    "MALLOC_MMAP_THRESHOLD_": str(1 << 25),
-    "MALLOC_TRIM_THRESHOLD_": str(1 << 28),
-}
-
-
-class JobFailed(Exception):
-    pass
+_STAMPS = Path(".snakemake/nstar")
 
 
 class Launcher:
-    """A plan's jobs in the form that rules need. A rule's wildcard `key` picks the job."""
+    """A rule's wildcard `key` picks its job."""
 
-    def __init__(self, config: dict[str, Any], project: str, preload: bool) -> None:
+    def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
+        # Snakemake's imports leave a million objects that every collection would visit again.
+        gc.freeze()
+        self._workflow, self._project = workflow, Path(str(workflow.current_basedir))
         try:
-            self.plan = Plan(dict(config), Path(project))
-        except InputError as error:
-            print(f"nstar: {error}", file=sys.stderr, flush=True)
+            # Not a `configfile:`, which Snakemake skips in a module that is given a config.
+            settings = read_yaml(self._project / "config/config.yaml")
+            update_config(settings, copy.deepcopy(config))
+            self.plan = Plan(settings, self._project)
+            _STAMPS.mkdir(parents=True, exist_ok=True)
+        except (InputError, OSError) as error:
+            cause = f"{Path(error.filename).absolute()}: {error.strerror}" if isinstance(error, OSError) else error
+            print(f"nstar: {cause}", file=sys.stderr, flush=True)
             # Snakemake would wrap an exception, or sys.exit, in a traceback.
             os._exit(2)
-        self._preload, self._lock, self._started = preload, threading.Lock(), False
+        self._versions, self._workers = Versions(self.plan), Workers(self._modules_to_run)
+        # Inside a submission, Snakemake takes every core that it can see, which may be the whole node's.
+        granted = int(os.environ.get("SLURM_CPUS_PER_TASK", 1))
+        self._core = threading.Semaphore(granted) if workflow.remote_exec else nullcontext()
 
     def needs(self, stage: str) -> Callable[[Any], list[str]]:
-        return lambda wildcards: list(self.plan.jobs[stage][wildcards.get("key", "")].needs)
+        def inputs(wildcards: Any) -> list[str]:
+            self._keep_rules_in_threads()
+            key = wildcards.get("key", "")
+            files, version = self._versions.inputs(stage, key), self._versions.of(stage, key)
+            if wildcards.get("version", version) != version:
+                raise Stop("the code or the config has changed since this job was submitted; start the run again")
+            if stage in POINT_STAGES or stage == "fetch":
+                return files
+            # These outputs have fixed names. A stamp as new as the version keeps them from passing for current
+            # where Snakemake has no record of them, as after .snakemake/ is deleted.
+            if not (_STAMPS / version).exists():
+                (_STAMPS / version).touch()
+            return [*files, local(str(_STAMPS / version))]
 
-    def task(self, stage: str) -> Callable[[Any], str]:
-        """One string that changes exactly when the job must be rerun."""
+        return inputs
 
-        def describe(wildcards: Any) -> str:
-            job = self.plan.jobs[stage][wildcards.get("key", "")]
-            code = digest(job.code + _library_versions())
-            return canonical({"stage": stage, "module": job.modules[0], "spec": job.spec, "code": code})
+    def task(self, stage: str) -> Callable[[Any], list[str]]:
+        """A parameter that changes exactly when the job must be rerun."""
+        return lambda wildcards: [stage, key := wildcards.get("key", ""), self._versions.of(stage, key)]
 
-        return describe
+    def resource(self, stage: str, name: str) -> Callable[[Any, int], int]:
+        return lambda wildcards, attempt: amount(self.plan, stage, wildcards.key, name, attempt)
 
-    def run(self, task: str, inputs: Sequence[str], outputs: Sequence[str], log: Sequence[str]) -> None:
-        context = multiprocessing.get_context("forkserver")
-        receiver, sender = context.Pipe(duplex=False)
-        arguments = task, list(map(str, inputs)), list(map(str, outputs)), str(log[0]), sender
-        with self._lock, sender:
-            self._start_server()
-            context.Process(target=_run_job, args=arguments).start()
-        # The outcome comes by pipe, since threads that poll one process race for its exit code.
-        with receiver:
-            try:
-                failure = receiver.recv()
-            except EOFError:
-                failure = "the job was killed, perhaps for lack of memory"
+    def run(self, task: list[str], inputs: Sequence[str], outputs: Sequence[str], log: Sequence[str]) -> None:
+        stage, key, version = task
+        job = self.plan.jobs[stage][key]
+        read = [str(file) for file in inputs if Path(file).parent != _STAMPS]
+        with self._core:
+            failure = self._workers.run(
+                Order(job.modules[0], stage, canonical(job.spec), read, list(map(str, outputs)), str(log[0]))
+            )
         if failure:
-            raise JobFailed(f"{failure} (see {log[0]})")
+            raise Stop(f"{outputs[0]} was not made: {failure} (see {log[0]})")
+        if stage in POINT_STAGES:
+            for file in (*outputs, *log):
+                _remove_other_versions(Path(file), version)
 
-    def _start_server(self) -> None:
-        if self._started:
-            return
-        used = {module for jobs in self.plan.jobs.values() for job in jobs.values() for module in job.modules}
-        # Each child imports the parent's main script again, and so snakemake.cli.
-        preloaded = ["snakemake.cli", __name__, *sorted(used), "nstar.pipeline.warm"]
-        multiprocessing.set_forkserver_preload(preloaded if self._preload else [])
-        saved = dict(os.environ)
-        os.environ.update(_JOB_ENVIRONMENT)
-        multiprocessing.forkserver.ensure_running()
-        for name in _JOB_ENVIRONMENT.keys() - saved.keys():
-            del os.environ[name]
-        os.environ.update(saved)
-        self._started = True
+    @cached_property
+    def _own_rules(self) -> set[Any]:
+        """Another workflow may have rules of its own, and may rename ours."""
+        folder = self._project / "workflow/rules"
+        return {rule for rule in self._workflow.rules if Path(str(rule.basedir)) == folder}
+
+    def _keep_rules_in_threads(self) -> None:
+        """Do what --force-use-threads does, which neither a group's submission nor another workflow's profile passes.
+
+        Our rules only wait for a process; without threads, each would start Snakemake again.
+        """
+        settings = self._workflow.execution_settings
+        if not settings.use_threads:
+            others = set(self._workflow.rules) - self._own_rules
+            settings.use_threads = not any(rule.is_run or rule.shadow_depth for rule in others)
+
+    def _modules_to_run(self) -> set[str]:
+        jobs = [job for job in self._workflow.dag.needrun_jobs() if job.rule in self._own_rules]
+        # Under a cluster's executor, the other jobs run elsewhere.
+        tasks = [job.params.task for job in jobs if job.is_local or self._workflow.local_exec]
+        return {
+            module
+            for stage, key, _ in tasks
+            if key in self.plan.jobs[stage]
+            for module in self.plan.jobs[stage][key].modules
+        }
 
 
-@cache
-def _library_versions() -> str:
-    return " ".join(version(name) for name in ("numpy", "scipy", "numba"))
-
-
-def _run_job(task: str, inputs: list[str], outputs: list[str], log: str, outcome: Connection) -> None:
-    failure = None
-    try:
-        with Path(log).open("w") as stream:
-            os.dup2(stream.fileno(), 1)
-            os.dup2(stream.fileno(), 2)
-        job = json.loads(task)
-        print(task[:2000], flush=True)
-        getattr(importlib.import_module(job["module"]), job["stage"])(job["spec"], inputs, outputs)
-        print(f"cpu_seconds {time.process_time():.3f}", flush=True)
-    except Exception as error:
-        failure = str(error) if isinstance(error, InputError | OSError) else f"{type(error).__name__}: {error}"
-        traceback.print_exc()
-    finally:
-        outcome.send(failure if sys.exc_info()[0] is None else "the job was interrupted")
+def _remove_other_versions(file: Path, version: str) -> None:
+    for other in file.parent.glob(file.name.replace(version, "*")):
+        if other != file:
+            other.unlink(missing_ok=True)

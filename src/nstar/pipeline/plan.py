@@ -1,5 +1,6 @@
 """Every job of a run, worked out from the config before any of them starts."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,24 @@ from nstar.pipeline.config import SCALES, at_scale, check, declared, read_yaml, 
 from nstar.pipeline.grid import STUDIES, Grid, Job
 
 OWN_AREA = "own"
+POINT_STAGES = ("sample", "estimate", "test", "bound")
+REPORT_TEMPLATE = Path(__file__).with_name("report.html.jinja")
+# What each stage writes, under the scale's folder.
+_FILES = {
+    "sample": ["points/{key}.{version}.sample.pkl"],
+    "estimate": ["points/{key}.{version}.estimate.pkl"],
+    "test": ["points/{key}.{version}.test.json"],
+    "bound": ["bounds/{key}.{version}.json"],
+    "fetch": ["downloads/{key}"],
+    "collect": ["experiments/{key}.csv"],
+    "table": ["tables/{key}.csv"],
+    "figure": ["figures/{key}.png", "figures/{key}.pdf"],
+    "latex": ["{key}.tex"],
+    "area_claims": ["claims/{key}.csv"],
+    "claims": ["claims.csv"],
+    "provenance": ["provenance.json"],
+    "report": ["report.html"],
+}
 
 
 class Plan:
@@ -23,8 +42,9 @@ class Plan:
         self._schema = read_yaml(project / "workflow/schemas/config.schema.yaml")
         self.config = self._checked(config, "config", "config")
         self._grid = Grid(self.config["seed"], self._schema)
-        later = ("fetch", "collect", "table", "figure", "area_claims", "claims")
-        self.jobs: dict[str, dict[str, Job]] = self._grid.jobs | {stage: {} for stage in later}
+        self.jobs: dict[str, dict[str, Job]] = {stage: {} for stage in _FILES} | self._grid.jobs
+        # What experiments say that the jobs of their points need on a cluster, by the key of a point.
+        self.resources: dict[str, list[dict[str, int]]] = {}
         self.targets: dict[str, list[str]] = {}
         self.outputs: dict[str, dict[str, Any]] = {}
 
@@ -42,15 +62,21 @@ class Plan:
                 raise InputError(f"{where}: unknown experiment {name!r}; {suggestion(name, self.jobs['collect'])}")
         for name, area in areas.items():
             self._add_area(name, area)
-        parts = tuple(f"{self.results}/claims/{name}.csv" for name in areas)
-        self.jobs["claims"][""] = Job({}, ("nstar.pipeline.claims",), parts)
+        self._add_summaries(areas)
 
     @property
     def everything(self) -> list[str]:
-        return [
-            *dict.fromkeys(file for files in self.targets.values() for file in files),
-            f"{self.results}/claims.csv",
-        ]
+        files = [file for files in self.targets.values() for file in files]
+        files += [*self.files("claims", ""), *self.files("latex", "claims"), *self.files("report", "")]
+        return list(dict.fromkeys(files))
+
+    def files(self, stage: str, key: str = "{key}") -> list[str]:
+        """A job's outputs. Those of a grid point's jobs leave `{version}` open."""
+        folder = "results" if stage == "fetch" else self.results
+        return [f"{folder}/{pattern.replace('{key}', key)}" for pattern in _FILES[stage]]
+
+    def _files_of(self, stage: str, keys: Iterable[str]) -> tuple[str, ...]:
+        return tuple(file for key in keys for file in self.files(stage, key))
 
     def _checked(self, value: Any, kind: str, where: str) -> Any:
         value = at_scale(value, self.scale, where)
@@ -69,10 +95,12 @@ class Plan:
             raise InputError(f"{where}: two experiments have this name")
         plugins = [method for method in self.config["methods"] if name in method["add_to"]]
         cells = self._grid.add(experiment, plugins, self._data_file(experiment.get("data"), where), where)
-        needs = [f"{self.results}/points/{key}.test.json" for cell in cells for key in cell.tests]
-        needs += [f"{self.results}/bounds/{cell.bound}.json" for cell in cells if cell.bound]
+        tests, bounds = [key for cell in cells for key in cell.tests], [cell.bound for cell in cells if cell.bound]
+        for key in {key.partition("/")[0] for key in tests + bounds}:
+            self.resources.setdefault(key, []).append(experiment.get("resources", {}))
+        needs = self._files_of("test", tests) + self._files_of("bound", bounds)
         spec = {"name": name, "cells": [_ordered(asdict(cell)) for cell in cells]}
-        self.jobs["collect"][name] = Job(spec, ("nstar.pipeline.collect",), tuple(needs))
+        self.jobs["collect"][name] = Job(spec, ("nstar.pipeline.collect",), needs)
 
     def _data_file(self, name: str | None, where: str) -> str | None:
         """The user's file that an experiment reads: a path, a download, or none."""
@@ -84,7 +112,7 @@ class Plan:
         if isinstance(source, dict):
             key = digest(source["sha256"].lower()) + Path(source["url"]).suffix
             self.jobs["fetch"][key] = Job(source, ("nstar.pipeline.fetch",))
-            return f"results/downloads/{key}"
+            return self.files("fetch", key)[0]
         if source is not None and not Path(source).expanduser().is_file():
             raise InputError(f"config.data.{name}: there is no file {source}")
         return source and str(Path(source).expanduser())
@@ -108,18 +136,17 @@ class Plan:
                 "added": self._added_to(experiments),
             },
             ("nstar.pipeline.claims", *filter(None, [module])),
-            (
-                *map(self._rows_file, experiments),
-                *(f"{self.results}/tables/{output}.csv" for output in names),
-            ),
+            self._files_of("collect", experiments) + self._files_of("table", names),
         )
         files = [file for output in names for file in self.targets[output]]
-        self.targets[name] = [*files, f"{self.results}/claims/{name}.csv"]
+        self.targets[name] = files + self.files("area_claims", name)
 
     def _add_output(self, output: dict[str, Any], where: str) -> None:
         name, modules, function = output["name"], ["nstar.pipeline.table"], None
-        if name in self.targets:
+        if name in self.targets or name == output["area"]:
             raise InputError(f"{where}: another output or an area has this name")
+        if name == "all" or name in _FILES:
+            raise InputError(f"{where}: a rule of the workflow has this name; choose another")
         for used in output["from"]:
             if used not in self.jobs["collect"]:
                 raise InputError(f"{where}.from: unknown experiment {used!r}; {suggestion(used, self.jobs['collect'])}")
@@ -131,21 +158,54 @@ class Plan:
             listed = kept["method"] if isinstance(kept["method"], list) else [kept["method"]]
             kept["method"] = listed + self._added_to(output["from"])
         spec = {"where": kept, "function": function and [modules[-1], function]}
-        self.jobs["table"][name] = Job(spec, tuple(modules), tuple(map(self._rows_file, output["from"])))
-        self.outputs[name], self.targets[name] = output, [f"{self.results}/tables/{name}.csv"]
+        self.jobs["table"][name] = Job(spec, tuple(modules), self._files_of("collect", output["from"]))
+        table = self.files("table", name)
+        latex = self._add_latex(f"tables/{name}", output.get("caption", name), table)
+        self.outputs[name], self.targets[name] = output, table + latex
         if "figure" in output:
             options = dict(output["figure"])
             drawer = declared("nstar.figures", options.pop("draw", "curves"), ("draw",), f"{where}.figure.draw")
             check(options, {"additionalProperties": False, **drawer.schema}, f"{where}.figure")
             spec = {"module": drawer.module, "options": options, "scale": self.scale}
-            self.jobs["figure"][name] = Job(spec, ("nstar.pipeline.figure", drawer.module), (*self.targets[name],))
-            self.targets[name] += [f"{self.results}/figures/{name}.{kind}" for kind in ("png", "pdf")]
+            self.jobs["figure"][name] = Job(spec, ("nstar.pipeline.figure", drawer.module), tuple(table))
+            self.targets[name] += self.files("figure", name)
 
     def _added_to(self, experiments: list[str]) -> list[str]:
         return [method["name"] for method in self.config["methods"] if set(method["add_to"]) & set(experiments)]
 
-    def _rows_file(self, experiment: str) -> str:
-        return f"{self.results}/experiments/{experiment}.csv"
+    def _add_latex(self, key: str, caption: str, table: list[str]) -> list[str]:
+        self.jobs["latex"][key] = Job({"caption": caption}, ("nstar.pipeline.latex",), tuple(table))
+        return self.files("latex", key)
+
+    def _add_summaries(self, areas: dict[str, dict[str, Any]]) -> None:
+        """The jobs that span all areas. No area's target needs them."""
+        self.jobs["claims"][""] = Job({}, ("nstar.pipeline.claims",), self._files_of("area_claims", areas))
+        claims = self.files("claims", "")
+        self._add_latex("claims", "The checkable statements of the source documents, with their verdicts.", claims)
+        shown = (*claims, *self._files_of("table", self.outputs), *self._files_of("figure", self.jobs["figure"]))
+        spec = {
+            "config": _settings(self.config),
+            "areas": {name: _settings(area) for name, area in areas.items() if name != OWN_AREA},
+        }
+        self.jobs["provenance"][""] = Job(spec, ("nstar.pipeline.provenance",), shown)
+        spec = {
+            "areas": [{"name": name, "source": area["source"]} for name, area in areas.items()],
+            "outputs": [
+                {key: output.get(key) for key in ("name", "area", "caption", "origin")} | {"drawn": "figure" in output}
+                for output in self.outputs.values()
+            ],
+        }
+        needs = (*self.files("provenance", ""), *shown, *self._files_of("area_claims", areas), str(REPORT_TEMPLATE))
+        self.jobs["report"][""] = Job(spec, ("nstar.pipeline.report",), needs)
+
+
+def _settings(config: dict[str, Any]) -> dict[str, Any]:
+    """A config or an area without the keys that no result depends on."""
+    experiments = [
+        entry if isinstance(entry, str) else {key: entry[key] for key in entry if key != "resources"}
+        for entry in config["experiments"]
+    ]
+    return {key: config[key] for key in config if key != "define"} | {"experiments": experiments}
 
 
 def _plain_output(experiment: dict[str, Any]) -> dict[str, Any]:
