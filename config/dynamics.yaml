@@ -18,6 +18,9 @@ define:
   - &rple_t {<<: *rple, c: 0.1}
   - &rise_m {<<: *rise, c: 0.7}
   - &rple_m {<<: *rple, c: 0.3}
+  - &joint {name: joint, use: dynamics.joint, least_coupling: 0.4}
+  - &retuned_rise {<<: *rise, name: D-RISE retuned}
+  - &retuned_rple {<<: *rple, name: D-RPLE retuned}
   - &axes
     x: beta
     xlabel: $\beta$
@@ -34,7 +37,7 @@ define:
 experiments:
   - <<: *recovery
     name: trajectory-lattice
-    ladder: &long {from: 4000, to: 2e10, ratio: 1.41421356237}
+    ladder: &long {from: 2000, to: 2e10, ratio: 1.41421356237}
     fixed: {regime: T, sampler: metropolis_sweep}
     pilot: *rple
     methods: [*rise, *rple]
@@ -138,6 +141,37 @@ experiments:
     methods: [{name: active D-RISE, use: dynamics.active, c: 0.1}]
     grid:
       - beta: {quick: [1.5], paper: [1.5, 1.6, 1.7, 1.8, 2.0, 2.2, 2.3, 2.5, 2.7]}
+
+  # These are Glauber points of the experiments above, so the published estimators' jobs are shared.
+  # A retuned constant is the best in examples/tune-penalty.yaml, and is listed where that is not the published one.
+  - <<: *recovery
+    name: fewer-samples
+    fixed: {sampler: glauber}
+    grid:
+      - {regime: T, graph: lattice_ferro, beta: {quick: 0.5, paper: [0.4, 0.6, 0.8]}, pilot: *rple, ladder: *long,
+         methods: [*joint, *rise, *rple]}
+      - {regime: T, graph: lattice_spin_glass, beta: {quick: 0.8, paper: [0.8, 1.1, 1.4]}, pilot: *rple, ladder: *long,
+         methods: [*joint, *rise, *rple, {<<: *retuned_rise, c: {quick: [], paper: 0.45}}, {<<: *retuned_rple, c: {quick: [], paper: 0.15}}]}
+      - {regime: T, graph: lattice_impurity, beta: {quick: 0.5, paper: [0.5, 0.6, 0.8]}, pilot: *rple, ladder: *long,
+         methods: [*joint, *rise, *rple]}
+      - {regime: T, graph: regular3_ferro, beta: {quick: 0.6, paper: [0.6, 0.9, 1.2]}, pilot: *rple_t,
+         methods: [*joint, *rise_t, *rple_t, {<<: *retuned_rise, c: {quick: [], paper: 0.3}}, {<<: *retuned_rple, c: {quick: [], paper: 0.05}}]}
+      - {regime: T, graph: regular3_spin_glass, beta: {quick: 1.0, paper: [1.0, 1.3, 1.6]}, pilot: *rple_t,
+         methods: [*joint, *rise_t, *rple_t, {<<: *retuned_rise, c: {quick: [], paper: 0.3}}]}
+      - {regime: T, graph: regular3_impurity, beta: {quick: 0.5, paper: [0.5, 0.8, 1.1]}, pilot: *rple_t,
+         methods: [*joint, *rise_t, *rple_t, {<<: *retuned_rise, c: {quick: [], paper: 0.3}}, {<<: *retuned_rple, c: {quick: [], paper: 0.05}}]}
+      - {regime: M, graph: lattice_ferro, beta: {quick: 1.0, paper: [1.0, 1.4, 1.8]}, pilot: *rise, ladder: *long,
+         methods: [*joint, *rise, *rple]}
+      - {regime: M, graph: lattice_spin_glass, beta: {quick: 1.1, paper: [1.1, 1.4, 1.8]}, pilot: *rise, ladder: *long,
+         methods: [*joint, *rise, *rple]}
+      - {regime: M, graph: lattice_impurity, beta: {quick: 1.0, paper: [1.0, 1.6, 2.2]}, pilot: *rise, ladder: *long,
+         methods: [*joint, *rise, *rple]}
+      - {regime: M, graph: regular3_ferro, beta: {quick: 0.6, paper: [1.0, 1.6, 2.1]}, pilot: *rple_m,
+         methods: [*joint, *rise_m, *rple_m, {<<: *retuned_rise, c: {quick: [], paper: 0.45}}, {<<: *retuned_rple, c: {quick: [], paper: 0.25}}]}
+      - {regime: M, graph: regular3_spin_glass, beta: {quick: 1.0, paper: [1.0, 1.5, 2.0]}, pilot: *rple_m,
+         methods: [*joint, *rise_m, *rple_m, {<<: *retuned_rise, c: {quick: [], paper: 0.45}}, {<<: *retuned_rple, c: {quick: [], paper: 0.25}}]}
+      - {regime: M, graph: regular3_impurity, beta: {quick: 0.5, paper: [1.1, 1.7, 2.3]}, pilot: *rple_m,
+         methods: [*joint, *rise_m, *rple_m, {<<: *retuned_rise, c: {quick: [], paper: 0.45}}, {<<: *retuned_rple, c: {quick: [], paper: 0.25}}]}
 
   - name: streak
     study: dynamics.streak
@@ -252,6 +286,33 @@ outputs:
     caption: >-
       Active learning against both passive baselines. The published comparison is between active Glauber and passive
       Metropolis updates; the passive Glauber curve shows how much of the saving is due to the choice of states.
+
+  - name: dynamics-fewer-samples
+    from: [fewer-samples]
+    where: {quantity: n_star}
+    figure:
+      x: beta
+      xlabel: $\beta$
+      ylabel: $m^*$
+      height: 1.8
+      panels:
+        - {where: {regime: T, graph: lattice_ferro}, title: "A: lattice ferro., trajectory"}
+        - {where: {regime: T, graph: lattice_spin_glass}, title: "C: lattice glass, trajectory"}
+        - {where: {regime: T, graph: lattice_impurity}, title: "E: lattice impurity, trajectory"}
+        - {where: {regime: T, graph: regular3_ferro}, title: "B: 3-regular ferro., trajectory"}
+        - {where: {regime: T, graph: regular3_spin_glass}, title: "D: 3-regular glass, trajectory"}
+        - {where: {regime: T, graph: regular3_impurity}, title: "F: 3-regular impurity, trajectory"}
+        - {where: {regime: M, graph: lattice_ferro}, title: "A: lattice ferro., restarts"}
+        - {where: {regime: M, graph: lattice_spin_glass}, title: "C: lattice glass, restarts"}
+        - {where: {regime: M, graph: lattice_impurity}, title: "E: lattice impurity, restarts"}
+        - {where: {regime: M, graph: regular3_ferro}, title: "B: 3-regular ferro., restarts"}
+        - {where: {regime: M, graph: regular3_spin_glass}, title: "D: 3-regular glass, restarts"}
+        - {where: {regime: M, graph: regular3_impurity}, title: "F: 3-regular impurity, restarts"}
+    origin: illustration
+    caption: >-
+      Our own estimator, joint, beside D-RISE and D-RPLE on the same Glauber draws, judged by the same criterion and
+      given the same least coupling. Retuned curves use the best penalty that we found for Glauber data, and are drawn
+      where that is not the published one.
 
   - name: dynamics-neurons
     from: [recording]

@@ -25,6 +25,7 @@ def claims(tables: Tables) -> Iterator[Claim]:
     statement = "The authors' rule of 45 successes in a row stops near our target success rate."
     yield close("dynamics.streak", statement, 0.97, tables["streak"].value.mean(), 0.02)
     yield from _active(tables["dynamics-active"])
+    yield from _fewer_samples(tables["dynamics-fewer-samples"])
     yield from _recording(tables["dynamics-neurons"])
 
 
@@ -94,6 +95,22 @@ def _active(table: pd.DataFrame) -> Iterator[Claim]:
     yield close("dynamics.active.same-sampler", statement, 0.47, saving["glauber"], 0.12, "erratum")
     statement = "With one sampler for both, no saving from active learning is detected."
     yield close("dynamics.active.no-saving", statement, 0, saving["glauber"], 0.2)
+
+
+def _fewer_samples(table: pd.DataFrame) -> Iterator[Claim]:
+    """Our own statements. A censored n* takes the end of its interval that is worse for `joint`."""
+    table = table.assign(size=table.n_star.fillna(table.n_high.where(table.method == "joint", table.n_low)))
+    sizes = table.pivot_table(index=["graph", "regime", "beta"], columns="method", values="size")
+    published = np.log(sizes.joint / sizes[["D-RISE", "D-RPLE"]].min(axis=1))
+    statement = "Ours: geometric mean of n* of joint over the better of D-RISE and D-RPLE at the published penalties."
+    yield at_most("dynamics.joint.published", statement, 0.5, math.exp(published.mean()))
+    statement = "Ours: the same ratio on the curve where it is largest."
+    yield at_most(
+        "dynamics.joint.worst-curve", statement, 1.1, math.exp(published.groupby(["graph", "regime"]).mean().max())
+    )
+    retuned = np.log(sizes.joint / sizes.drop(columns="joint").min(axis=1)).mean()
+    statement = "Ours: the same ratio against the best of the published and the retuned penalties."
+    yield at_most("dynamics.joint.retuned", statement, 1, math.exp(retuned) if "D-RISE retuned" in sizes else math.nan)
 
 
 def _recording(table: pd.DataFrame) -> Iterator[Claim]:
