@@ -46,7 +46,7 @@ class Bound:
 
     @property
     def log_value(self) -> float:
-        if self._log is not None:
+        if self._log is not None and not self.value >= sys.float_info.min:
             return self._log
         return -math.inf if self.value <= 0 else math.log(self.value)
 
