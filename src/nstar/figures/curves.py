@@ -26,6 +26,7 @@ SCHEMA = {
         "colour": {"type": "string"},
         "variant": {"type": "string"},
         "names": {"type": "object"},
+        "joined": {"type": "boolean"},
         "level": {"type": "number"},
         "guides": {
             "type": "array",
@@ -120,7 +121,7 @@ def _look(labels: dict[str, Any], panel: dict[str, Any], key: _Key) -> dict[str,
         "color": colour,
         "marker": key.pick("marker", labels.get("method"), style.MARKERS),
         "markerfacecolor": key.pick("fill", variant, [colour, "white", "0.7", "black"]),
-        "linestyle": key.pick("dashes", variant, _DASHES),
+        "linestyle": key.pick("dashes", variant, _DASHES) if panel.get("joined", True) else "none",
     }
 
 
@@ -179,7 +180,7 @@ def _draw_bound(
             side, labels.get("method" if by != "method" else panel.get("variant")), _DASHES[side != "exact" :]
         )
     else:
-        colour, dashes = key.pick("bound", name, [(grey, dashes) for dashes in _DASHES for grey in _GREYS])
+        colour, dashes = key.pick("bound", (name, side), [(grey, dashes) for dashes in _DASHES for grey in _GREYS])
     look = {
         "color": colour,
         "linestyle": dashes,
