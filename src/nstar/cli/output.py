@@ -14,7 +14,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from nstar.errors import InputError
+from nstar.errors import Forewarning, InputError
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
@@ -53,18 +53,27 @@ def deliver(arguments: argparse.Namespace, compute: Callable[[], Result]) -> int
     folder = getattr(arguments, "folder", None)
     if folder and folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file: give -o a folder")
-    with warnings.catch_warnings(record=True) as raised:
+    printed: dict[str, bool] = {}
+
+    def note(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
+        if issubclass(category, UserWarning) and str(message) not in printed:
+            printed[str(message)] = issubclass(category, Forewarning)
+            if printed[str(message)]:
+                print(f"warning: {message}", file=sys.stderr)
+
+    with warnings.catch_warnings():
         warnings.simplefilter("always", UserWarning)
+        warnings.showwarning = note
         result = compute()
-    notes = list(dict.fromkeys(str(each.message) for each in raised if issubclass(each.category, UserWarning)))
     settings = {name: value for name, value in vars(arguments).items() if name not in ("run", "passes_on", "unknown")}
     versions = {name: version(name) for name in ("nstar", "numpy", "scipy", "numba")}
-    record = _plain(result.record | {"warnings": notes, "settings": settings, "versions": versions})
+    record = _plain(result.record | {"warnings": list(printed), "settings": settings, "versions": versions})
     text = json.dumps(record, indent=1, allow_nan=False)
     if folder:
         _write_all(folder, result.files | {f"{arguments.command}.json": lambda path: path.write_text(text + "\n")})
-    for note in notes:
-        print(f"warning: {note}", file=sys.stderr)
+    for message, already in printed.items():
+        if not already:
+            print(f"warning: {message}", file=sys.stderr)
     print(text if arguments.json else result.summary)
     return 0
 
