@@ -23,6 +23,7 @@ SCHEMA = {
         "yscale": {"enum": ["linear", "log"]},
         "xlim": {"type": "array", "minItems": 2, "maxItems": 2},
         "ylim": {"type": "array", "minItems": 2, "maxItems": 2},
+        "xticks": {"type": "array", "items": {"type": "number"}},
         "colour": {"type": "string"},
         "variant": {"type": "string"},
         "names": {"type": "object"},
@@ -102,6 +103,11 @@ def _draw_panel(axis: Any, rows: pd.DataFrame, panel: dict[str, Any], key: _Key)
             _draw_bound(axis, curve.drop_duplicates([x, "value"]), x, name, side, labels, panel, key)
     if "level" in panel:
         axis.axhline(panel["level"], color="0.75", linewidth=0.6, zorder=0)
+    if "xticks" in panel:
+        left, right = axis.get_xlim()
+        ticks = [tick for tick in panel["xticks"] if left <= tick <= right]
+        axis.set_xticks(ticks, map(style.plain, ticks))
+        axis.set_xticks([], minor=True)
     axis.set(**{limit: panel[limit] for limit in ("xlim", "ylim") if limit in panel})
     for guide in panel.get("guides", []):
         _draw_guide(axis, rows[rows.value.notna() & (rows.side == "measured")], x, guide, key)
