@@ -7,7 +7,7 @@ from slow_ising import objective, random_model
 from nstar.errors import InputError
 from nstar.ising import Counts, Restarts, Trajectory, learn
 from nstar.ising.learning import LOSSES, scaled_penalty
-from nstar.ising.solver import samples_per_node
+from nstar.ising.solver import fit_nodes, samples_per_node
 from nstar.studies.dynamics import nodewise
 from nstar.studies.dynamics.models import published_model
 
@@ -68,4 +68,4 @@ def test_counting_keeps_every_row(size, seed):
 @pytest.mark.parametrize("method", LOSSES)
 def test_a_node_with_no_optimum_is_named(counts, penalty, message, method):
     with pytest.raises(InputError, match=message):
-        learn(counts, method, penalty)
+        fit_nodes(counts, LOSSES[method], np.full(2, penalty))

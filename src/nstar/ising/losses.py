@@ -17,6 +17,9 @@ from nstar.jit import inline, vector_kernel
 
 SCREENING, LOG_SCREENING, LOGISTIC = range(3)
 
+# The nodes that `lane_gradients` serves at once: the width of `_add_row`.
+LANES = 8
+
 _SIGNS = 2.0 * (np.arange(256)[:, None] >> np.arange(8) & 1) - 1.0
 # Stands in for an overflow, which only a rejected trial step can reach.
 _HUGE = 1e150
@@ -99,6 +102,31 @@ def _fill_histogram(columns: np.ndarray, byte: int, weights: np.ndarray, bins: n
         bins[columns[byte, row]] += weights[row]
 
 
+@inline
+def _fold(sums: np.ndarray, upper: np.ndarray) -> None:
+    """Add to upper[bit] the rows of `sums` whose number has that bit set; sums[0] ends as the total."""
+    # Folding away the top bit leaves the same problem at half the size.
+    for bit in range(7, -1, -1):
+        for value in range(1 << bit):
+            _add_row(upper, bit, sums, value + (1 << bit), 1.0)
+            _add_row(sums, value, sums, value + (1 << bit), 1.0)
+
+
+@vector_kernel
+def lane_gradients(columns: np.ndarray, slopes: np.ndarray, out: np.ndarray) -> None:
+    """out[lane] = `gradient` of slopes[:, lane], for all lanes at little more than the cost of one."""
+    sums, upper = np.empty((256, LANES)), np.empty((8, LANES))
+    for byte in range(len(columns)):
+        sums[:], upper[:] = 0.0, 0.0
+        values = columns[byte]
+        for row in range(len(values)):
+            _add_row(sums, values[row], slopes, row, 1.0)
+        _fold(sums, upper)
+        for lane in range(len(out)):
+            for bit in range(min(8, out.shape[1] - 8 * byte)):
+                out[lane, 8 * byte + bit] = sums[0, lane] - 2.0 * upper[bit, lane]
+
+
 @vector_kernel
 def gradient(columns: np.ndarray, slopes: np.ndarray, size: int) -> np.ndarray:
     """-sum of slopes[i] * x_i."""
@@ -129,11 +157,7 @@ def second_moments(columns: np.ndarray, curvatures: np.ndarray, size: int) -> np
             else:
                 for row in range(len(curvatures)):
                     _add_row(sums, columns[first, row], signs, columns[second, row], curvatures[row])
-            # Folding away the top bit leaves the same problem at half the size; sums[0] ends as the total.
-            for bit in range(7, -1, -1):
-                for value in range(1 << bit):
-                    _add_row(upper, bit, sums, value + (1 << bit), 1.0)
-                    _add_row(sums, value, sums, value + (1 << bit), 1.0)
+            _fold(sums, upper)
             for i in range(min(8, size - 8 * first)):
                 for j in range(min(8, size - 8 * second)):
                     moment = 2.0 * upper[i, j] - sums[0, j]

@@ -1,4 +1,4 @@
-"""One solver for every node-wise estimator: proximal Newton on a working set of neighbours.
+"""Node-wise l1 fits as the studies need them: thousands of times, warm-started, on few spins.
 
 For node u it minimises mean loss(z) + l1 * sum_j |w_j|, with z = s_u (h + sum_j w_j s_j).
 The result has w in row u and the unpenalised field h on the diagonal.
@@ -8,24 +8,20 @@ import numpy as np
 
 from nstar.errors import InputError
 from nstar.ising.counts import Counts
-from nstar.ising.losses import (
-    LOG_SCREENING,
-    exponentials,
-    gradient,
-    mean_loss,
-    row_derivatives,
-    second_moments,
-)
-from nstar.ising.quadratic import penalised_minimum
+from nstar.ising.losses import exponentials, mean_loss
+from nstar.ising.newton import minimise
+from nstar.ising.regressions import Regressions, outcomes, solve_each
+from nstar.ising.working_set import merge_rows, select_bits
 from nstar.jit import kernel
 
-_MAX_STEPS = 100
-# Up to this many coordinates fit in two bytes, and a working set would save nothing.
+# Up to this many coordinates fit in two bytes, and a nearly dense fit gains nothing from a working set.
 _SMALL = 16
-# Where a step changes no margin by more than this, the quadratic model is good enough to descend.
-_SAFE_CHANGE = 0.7
-_MAX_CHANGE = 12.0
 _ROUGH_FROM, _ROUGH_STRIDE = 3000, 7
+NO_SAMPLES, ONE_VALUE, SEPARATED = (
+    "it has no samples",
+    "it takes one value only",
+    "other spins predict it perfectly; raise the penalty",
+)
 
 
 class NoOptimum(InputError):
@@ -50,15 +46,27 @@ def fit_nodes(
     Convergence is quadratic, so the error that remains is of the order of its square.
     """
     rows = np.zeros((data.size, data.size)) if start is None else np.array(start, dtype=float, order="C")
+    if data.size > _SMALL:
+        return _fit_large(data, loss, np.asarray(l1, float), rows, tolerance)
     nodes = np.empty(0, np.int32) if data.nodes is None else data.nodes
     node, cause = _fit_nodes(data.states, data.counts, nodes, loss, np.asarray(l1, float), rows, tolerance)
     if node >= 0:
-        causes = (
-            "it has no samples",
-            "it takes one value only",
-            "other spins predict it perfectly; raise the penalty",
-        )
-        raise NoOptimum(node, causes[cause])
+        raise NoOptimum(node, (NO_SAMPLES, ONE_VALUE, SEPARATED)[cause])
+    return rows
+
+
+def _fit_large(data: Counts, loss: int, l1: np.ndarray, start: np.ndarray, tolerance: float) -> np.ndarray:
+    for node, (down, up) in enumerate(outcomes(data)):
+        if not (down and up):
+            raise NoOptimum(node, ONE_VALUE if down or up else NO_SAMPLES)
+
+    def solve(block: Regressions) -> tuple[np.ndarray, np.ndarray]:
+        thetas = start[block.nodes]
+        return thetas, block.minimise(thetas, loss, block.penalties(l1[block.nodes, None]), tolerance=tolerance)[0]
+
+    rows, settled = solve_each(data, solve, cores=1)
+    if not settled.all():
+        raise NoOptimum(int(settled.argmin()), SEPARATED)
     return rows
 
 
@@ -94,7 +102,7 @@ def _fit_nodes(
         penalties[node] = 0.0
         if len(weights) > _ROUGH_FROM and not rows[node].any():
             _start_roughly(columns, weights, loss, penalties, rows[node])
-        if not minimise(columns, weights, loss, penalties, rows[node], tolerance):
+        if not minimise(columns, weights, loss, penalties, rows[node], tolerance, 0.0):
             return node, 2
     return -1, 0
 
@@ -107,7 +115,7 @@ def _start_roughly(columns: np.ndarray, weights: np.ndarray, loss: int, l1: np.n
         weights[::_ROUGH_STRIDE].copy(),
     )
     at_zero = mean_loss(np.ones(1), np.ones(1), loss)
-    settled = minimise(few_columns, few_weights / few_weights.sum(), loss, 2.0 * l1, theta, 0.1)
+    settled = minimise(few_columns, few_weights / few_weights.sum(), loss, 2.0 * l1, theta, 0.1, 0.0)
     if not (settled and mean_loss(exponentials(columns, theta, loss), weights, loss) < at_zero):
         theta[:] = 0.0
 
@@ -160,104 +168,6 @@ def signed_columns(
 
 
 @kernel
-def minimise(
-    columns: np.ndarray, weights: np.ndarray, loss: int, l1: np.ndarray, theta: np.ndarray, tolerance: float
-) -> bool:
-    """Improve `theta` in place; False if it does not settle."""
-    size = len(theta)
-    if size <= _SMALL:
-        return _newton(columns, weights, loss, l1, theta, tolerance)
-    chosen = (theta != 0) | (l1 == 0)
-    for attempt in range(size + 1):
-        slopes, _ = row_derivatives(exponentials(columns, theta, loss), weights, loss)
-        excess = np.abs(gradient(columns, slopes, size)) - l1
-        room = max(_SMALL // 2, chosen.sum())
-        for added in range(room):
-            worst = -1
-            for i in range(size):
-                if not chosen[i] and excess[i] > 0 and (worst < 0 or excess[i] > excess[worst]):
-                    worst = i
-            if worst < 0:
-                if attempt and not added:
-                    return True
-                break
-            chosen[worst] = True
-        working = np.flatnonzero(chosen)
-        part, part_l1 = np.empty(len(working)), np.empty(len(working))
-        for k in range(len(working)):
-            part[k], part_l1[k] = theta[working[k]], l1[working[k]]
-        few_columns, merged_weights = restrict(columns, weights, working)
-        if not _newton(few_columns, merged_weights, loss, part_l1, part, tolerance):
-            return False
-        for k in range(len(working)):
-            theta[working[k]] = part[k]
-    return True
-
-
-@kernel
 def restrict(columns: np.ndarray, weights: np.ndarray, kept: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The same rows on the coordinates `kept` alone; merged, where that leaves few distinct ones."""
-    out = np.zeros(((len(kept) + 7) // 8, len(weights)), np.uint8)
-    for k, i in enumerate(kept):
-        source, target, from_bit, to_bit = columns[i >> 3], out[k >> 3], i & 7, k & 7
-        for row in range(len(weights)):
-            target[row] |= (source[row] >> from_bit & 1) << to_bit
-    if len(kept) > _SMALL or 1 << len(kept) > 8 * len(weights):
-        return out, weights
-    last, totals = len(out) - 1, np.zeros(1 << len(kept))
-    for row in range(len(weights)):
-        totals[np.int64(out[0, row]) | np.int64(out[last, row]) << 8 * last] += weights[row]
-    patterns = np.flatnonzero(totals)
-    merged, merged_weights = np.empty((len(out), len(patterns)), np.uint8), np.empty(len(patterns))
-    for row, pattern in enumerate(patterns):
-        merged[0, row], merged[last, row], merged_weights[row] = (
-            pattern & 255,
-            pattern >> 8 * last,
-            totals[pattern],
-        )
-    return merged, merged_weights
-
-
-@kernel
-def _newton(
-    columns: np.ndarray, weights: np.ndarray, loss: int, l1: np.ndarray, theta: np.ndarray, tolerance: float
-) -> bool:
-    size = len(theta)
-    values, trial = exponentials(columns, theta, loss), np.empty(size)
-    for _ in range(_MAX_STEPS):
-        slopes, curvatures = row_derivatives(values, weights, loss)
-        slope, hessian = gradient(columns, slopes, size), second_moments(columns, curvatures, size)
-        for i in range(size):
-            hessian[i, i] *= 1 + 1e-12
-            if loss == LOG_SCREENING:
-                for j in range(size):
-                    hessian[i, j] -= slope[i] * slope[j]
-        goal = penalised_minimum(hessian, slope, theta, l1)
-        change, largest, promised = 0.0, 0.0, 0.0
-        for i in range(size):
-            change += abs(goal[i] - theta[i])
-            largest = max(largest, abs(goal[i] - theta[i]))
-            promised += slope[i] * (goal[i] - theta[i]) + l1[i] * (abs(goal[i]) - abs(theta[i]))
-        if not np.isfinite(change):
-            return False
-        length, before = min(1.0, _MAX_CHANGE / change), np.nan
-        while True:
-            penalty_change = 0.0
-            for i in range(size):
-                trial[i] = goal[i] if length == 1.0 else theta[i] + length * (goal[i] - theta[i])
-                penalty_change += l1[i] * (abs(trial[i]) - abs(theta[i]))
-            if largest < tolerance:
-                break
-            new_values = exponentials(columns, trial, loss)
-            if length * change > _SAFE_CHANGE:
-                before = mean_loss(values, weights, loss) if np.isnan(before) else before
-                if mean_loss(new_values, weights, loss) - before + penalty_change > 1e-4 * length * promised:
-                    length /= 2
-                    continue
-            values = new_values
-            break
-        for i in range(size):
-            theta[i] = trial[i]
-        if largest < tolerance:
-            return True
-    return False
+    return merge_rows(select_bits(columns, kept), weights, len(kept))
