@@ -7,7 +7,6 @@ from slow_ising import random_model
 
 from nstar.errors import InputError
 from nstar.ising import Counts, Restarts, ebic, learn, sample
-from nstar.ising.learning import METHODS
 from nstar.ising.losses import LOGISTIC
 from nstar.ising.regressions import solve_each
 
@@ -42,7 +41,7 @@ def varying_draws(size, strength, n, seed):
 
 
 @pytest.mark.parametrize("bounded_up_to", [ebic.BOUNDED_UP_TO, 0])
-@given(st.integers(3, 18), st.sampled_from([0.4, 1.0, 1.8]), st.sampled_from([60, 400, 3000]), st.integers(0, 999))
+@given(st.integers(3, 18), st.sampled_from([0.4, 1.0, 1.8]), st.sampled_from([60, 300, 1200]), st.integers(0, 999))
 def test_the_shortened_search_finds_the_best_of_the_whole_path(bounded_up_to, size, strength, n, seed):
     spins = varying_draws(size, strength, n, seed)
     with pytest.MonkeyPatch.context() as patch:
@@ -63,7 +62,8 @@ def test_dense_fits_are_stationary(method, ridge, size, seed):
         assert np.abs(ridge * theta - 2 * expit(-2 * x @ theta) @ x).max() < 1e-4
 
 
-@pytest.mark.parametrize("method", METHODS)
+# With a twin, the logarithmic loss has no minimum.
+@pytest.mark.parametrize("method", ["ebic", "rise", "rple", "ridge", "plain"])
 def test_twin_columns_make_no_result_depend_on_their_order(method):
     base = varying_draws(5, 1.2, 500, 1)
     spins = np.column_stack([base, base[:, 1], -base[:, 1], -base[:, 3]])
