@@ -43,7 +43,7 @@ def test_reference(entry):
 
 
 def test_independent_draws_raise_an_alarm_about_one_time_in_twenty_however_many_chains():
-    alarms = [diagnose(chains).check_geweke().passed is False for chains in normal(150, 8, 2000)]
+    alarms = [diagnose(chains).check("Geweke").passed is False for chains in normal(150, 8, 2000)]
     assert 0.01 < np.mean(alarms) < 0.12
 
 

@@ -17,6 +17,7 @@ from nstar.mcmc.raftery_lewis import Precision, RunLength, raftery_lewis
 
 Verdict = Literal["problem detected", "no problem detected", "undefined"]
 
+DIAGNOSTICS = ("Gelman-Rubin", "rank R-hat", "ESS", "Geweke", "Raftery-Lewis")
 LEAST_DRAWS = 100
 # The customary thresholds.
 RHAT_LIMIT, CLASSIC_RHAT_LIMIT, LEAST_ESS, GEWEKE_LEVEL, DEPENDENCE_LIMIT = 1.01, 1.1, 400, 0.05, 5
@@ -54,16 +55,20 @@ class Diagnosis:
         """One sentence for each reason that a diagnostic could not be judged."""
         return list(dict.fromkeys(check.reason for check in self.checks.values() if check.passed is None))
 
-    @cached_property
+    @property
     def checks(self) -> dict[str, Check]:
-        judges = {
-            "Gelman-Rubin": lambda: self._check_rhat("Gelman-Rubin", self.rhat_classic, CLASSIC_RHAT_LIMIT),
-            "rank R-hat": lambda: self._check_rhat("rank R-hat", self.rhat, RHAT_LIMIT),
+        return {name: self.check(name) for name in DIAGNOSTICS}
+
+    def check(self, name: str) -> Check:
+        """The outcome of one of DIAGNOSTICS, at the cost of that one alone."""
+        judge = {
+            "Gelman-Rubin": lambda: self._check_rhat(name, self.rhat_classic, CLASSIC_RHAT_LIMIT),
+            "rank R-hat": lambda: self._check_rhat(name, self.rhat, RHAT_LIMIT),
             "ESS": self._check_ess,
-            "Geweke": self.check_geweke,
-            "Raftery-Lewis": self.check_raftery_lewis,
-        }
-        return {name: Check(None, self._unusable) if self._unusable else judge() for name, judge in judges.items()}
+            "Geweke": self._check_geweke,
+            "Raftery-Lewis": self._check_raftery_lewis,
+        }[name]
+        return Check(None, self._unusable) if self._unusable else judge()
 
     @cached_property
     def rhat(self) -> float:
@@ -98,7 +103,7 @@ class Diagnosis:
         """1.96 for one chain, and Bonferroni's for more, so that false alarms do not grow with their number."""
         return NormalDist().inv_cdf(1 - GEWEKE_LEVEL / 2 / len(self.chains))
 
-    def check_geweke(self) -> Check:
+    def _check_geweke(self) -> Check:
         sizes = np.abs(self.geweke_z)
         if (drifting := sizes >= self.geweke_limit).any():
             sizes_text = f"|z| up to {np.nanmax(sizes):.3g}, limit {self.geweke_limit:.3g}"
@@ -107,7 +112,7 @@ class Diagnosis:
             return Check(None, f"Geweke is undefined for {self._name(missing)}: the start and the end vary too little")
         return Check(True)
 
-    def check_raftery_lewis(self) -> Check:
+    def _check_raftery_lewis(self) -> Check:
         draws, least = self.chains.shape[1], self.precision.independent_draws
         aim = f"the {self.precision.quantile:g} quantile within {self.precision.accuracy:g}"
         if draws < least:
