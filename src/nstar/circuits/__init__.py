@@ -1,0 +1,1 @@
+"""Circuits as Markov random fields with hidden nodes (after Bogdanov, Mossel and Vadhan)."""
