@@ -6,6 +6,7 @@ seed: 1
 experiments:
   - dynamics
   - minimax
+  - hardness
 outputs: []
 # Your own estimators, added to those experiments: see docs/own-estimator.md.
 methods: []
