@@ -80,8 +80,10 @@ outputs:
     table: minimax.tables.against_signal
     figure:
       x: signal
+      joined: false
       xlabel: $u = \mu \sqrt{n}$
       ylabel: type I + type II error
+      names: {Neyman-Pearson: 'exact, $1 - \mathrm{TV}$'}
       panels:
         - {yscale: linear, title: Linear scale}
         - {ylim: [1.0e-4, 1.5], title: Logarithmic scale}
@@ -104,6 +106,7 @@ outputs:
         - as printed
     figure:
       legend: panel
+      joined: false
       height: 3.0
       names:
         two points, exact TV: exact TV, $0.166/n$
@@ -120,29 +123,32 @@ outputs:
           title: Tail of the sample mean
     origin: illustration
     caption: >-
-      Estimating the mean of N(mu, 1). Left: the lecture's bound 1/(16n), the same argument at its best pair of means,
-      and with the exact total variation, under the sample mean's 1/n. Right: the tail bound printed in the lecture
-      falls below the true tail, and the corrected one does not.
+      Estimating the mean of N(mu, 1). Points are measured, on the exact line. Left: the lecture's bound 1/(16n), the
+      same argument at its best pair of means, and with the exact total variation, under the sample mean's 1/n. Right:
+      the tail bound printed in the lecture falls below the true tail, and the corrected one does not.
 
   - name: minimax-dimension
     from: [minimax-mean-vector]
     where: {method: [sample mean, Assouad, "Fano, centre", "Fano, pairwise", "two points, exact TV"]}
     table: minimax.tables.times_samples
-    figure: {x: dimension, xscale: log, xlabel: dimension $d$, ylabel: $n \times$ squared error, height: 3.0}
+    figure: {x: dimension, xscale: log, xlabel: dimension $d$, ylabel: $n \times$ squared error, height: 3.0, joined: false}
     origin: illustration
     caption: >-
-      Estimating a Gaussian mean in d dimensions. The two-point bound ignores d. Assouad's bound, and Fano's on the
-      best Gilbert-Varshamov packing, grow in proportion to d, as the sample mean's error does.
+      Estimating a Gaussian mean in d dimensions. Points are measured, on the exact line. The two-point bound ignores d.
+      Assouad's bound, and Fano's on the best Gilbert-Varshamov packing, grow in proportion to d, as the sample mean's
+      error does.
 
   - name: minimax-fano
     from: [minimax-many-means]
     table: minimax.tables.against_signal
     figure:
       x: signal
+      joined: false
       xlabel: $s = \mu \sqrt{n}$
       ylabel: chance of error
       yscale: linear
       ylim: [-0.02, 1.02]
+      names: {best rule: exact}
       panels:
         - {where: {hypotheses: 2}, title: $M = 2$}
         - {where: {hypotheses: 16}, title: $M = 16$}
@@ -157,6 +163,7 @@ outputs:
     where: {method: [midpoint, two points, coin on unseen points, Assouad]}
     figure:
       x: samples
+      joined: false
       xscale: log
       xlabel: $n$
       ylabel: chance of a wrong label
@@ -167,9 +174,9 @@ outputs:
         - {where: {masses: skewed}, title: "8 points, skewed masses"}
     origin: illustration
     caption: >-
-      Realizable classification, where KL is infinite and the bounds use total variation. For all labellings of 8 points
-      Assouad's bound is the minimax risk. It is exponentially small under uniform masses; the rate 1/n needs
-      mass 1/(n + 1) on all points but one.
+      Realizable classification, where KL is infinite and the bounds use total variation. Points are measured. For all
+      labellings of 8 points Assouad's bound is the minimax risk. It is exponentially small under uniform masses; the
+      rate 1/n needs mass 1/(n + 1) on all points but one.
 
   - name: minimax-uniformity
     from: [minimax-testers]

@@ -124,7 +124,7 @@ def _uniformity(table: pd.DataFrame) -> Iterator[Claim]:
         ("collision", sizes.collision, 0.5, "The collision tester has the mixture bound's rate"),
     ):
         statement += ": the exponent of the number of cells."
-        yield close(f"minimax.uniformity.{name}", statement, expected, round(_slope(curve), 9), 0.1)
+        yield close(f"minimax.uniformity.{name}", statement, expected, round(_slope(curve), 9) + 0.0, 0.1)
 
 
 def _curve(table: pd.DataFrame, method: str, x: str = "samples") -> pd.Series:
