@@ -1,6 +1,7 @@
 """Ising models on spins of -1 and +1: sampling, dynamics and learning."""
 
 from nstar.ising.chain import run_chain
+from nstar.ising.change.comparison import compare
 from nstar.ising.counts import Counts
 from nstar.ising.exact import sample
 from nstar.ising.learning import learn
@@ -15,6 +16,7 @@ __all__ = [
     "Restarts",
     "Trajectory",
     "bin_spikes",
+    "compare",
     "learn",
     "run_chain",
     "sample",
