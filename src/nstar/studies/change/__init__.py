@@ -1,0 +1,1 @@
+"""Two-sample testing of Ising models (Gangrade, Nazer and Saligrama)."""
