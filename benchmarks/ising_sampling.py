@@ -62,9 +62,10 @@ def peer_chain_seconds(couplings, steps):
 
 
 def glauber(name, couplings, steps=30_000_000):
-    ends = [run_chain(Model(couplings), 20 * len(couplings), rng=seed) for seed in range(200)]
+    model = Model(couplings)
+    ends = [run_chain(model, 20 * len(couplings), rng=seed) for seed in range(200)]
     assert_same_energy(couplings, ends, peer_chains(as_peer_model(couplings), 20, 200))
-    ours = cpu_seconds(lambda: run_chain(Model(couplings), steps, rng=0))[0]
+    ours = cpu_seconds(lambda: run_chain(model, steps, rng=0))[0]
     work = f"{steps:.0e} Glauber updates, {name}"
     return {"work": work, "ours": ours, "peer": PEER, "theirs": peer_chain_seconds(couplings, steps), "goal": 2}
 

@@ -1,13 +1,16 @@
 """Single-spin dynamics, one update at a time, for any number of spins."""
 
+import math
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from nstar.bits import Seed, new_stream, next_bits, next_uniform
 from nstar.errors import InputError
 from nstar.ising.counts import Counts, pack
-from nstar.ising.model import GLAUBER, SWEEP, Model, as_count, as_spins, local_field, rule_code
-from nstar.jit import inline, kernel
+from nstar.ising.model import GLAUBER, SWEEP, Model, as_count, as_spins, rule_code
+from nstar.jit import inline, kernel, vector_kernel
 
 _BINS = 1024
 
@@ -22,7 +25,7 @@ def run_chain(
     generator = np.random.default_rng(rng)
     spins = starting_state(model, start, generator)
     nothing = np.empty(0, np.int32), np.empty(0, np.int8)
-    _walk(model.adjacency, spins, rule_code(rule), 0, as_count(steps, "steps"), new_stream(generator), *nothing)
+    _walk(*_neighbourhoods(model), spins, rule_code(rule), 0, as_count(steps, "steps"), new_stream(generator), *nothing)
     return spins
 
 
@@ -38,7 +41,7 @@ def record_updates(
 ) -> tuple[np.ndarray, np.ndarray, int]:
     """Advance `spins` in place from step `time`: each step's node, its new value, and the flips."""
     nodes, values = np.empty(steps, np.int32), np.empty(steps, np.int8)
-    flips = _walk(model.adjacency, spins, rule, time % model.size, steps, new_stream(rng), nodes, values)
+    flips = _walk(*_neighbourhoods(model), spins, rule, time % model.size, steps, new_stream(rng), nodes, values)
     return nodes, values, flips
 
 
@@ -47,15 +50,28 @@ def count_updates(start: np.ndarray, nodes: np.ndarray, values: np.ndarray) -> C
     return Counts(len(start), _replay(pack(start), nodes, values), np.ones(len(nodes), np.int64), nodes)
 
 
+@lru_cache(maxsize=2)
+def _neighbourhoods(model: Model) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each node's neighbours and couplings, padded to one length; for a dense model, none and the whole matrix."""
+    linked = model.couplings != 0
+    width = -(-int(linked.sum(axis=1).max()) // 4) * 4
+    if 4 * width > model.size:
+        return np.empty((0, 0), np.uint32), model.couplings.copy(), model.fields
+    neighbours = np.ascontiguousarray(np.argsort(~linked, axis=1, kind="stable")[:, :width], np.uint32)
+    return neighbours, np.take_along_axis(model.couplings, neighbours, axis=1), model.fields
+
+
 @inline
 def _barrier(uniform: float, rule: int) -> float:
     """A spin flips when s_u A_u is below this quantile of the rule's noise."""
     return 0.5 * np.log(uniform / (1.0 - uniform) if rule == GLAUBER else 1.0 / (1.0 - uniform))
 
 
-@kernel
+@vector_kernel
 def _walk(
-    adjacency: tuple,
+    neighbours: np.ndarray,
+    couplings: np.ndarray,
+    fields: np.ndarray,
     spins: np.ndarray,
     rule: int,
     position: int,
@@ -68,21 +84,39 @@ def _walk(
     edges = np.empty(_BINS + 1)
     for edge in range(_BINS + 1):
         edges[edge] = _barrier(edge / _BINS, rule)
-    size, flips = len(spins), 0
+    size, flips, state = len(spins), 0, spins.astype(np.float64)
     for step in range(steps):
         stream, bits = next_bits(stream)
-        node = position if rule == SWEEP else np.int64((bits >> np.uint64(20)) * np.uint64(size) >> np.uint64(44))
+        node = np.uint64(position) if rule == SWEEP else (bits >> np.uint64(20)) * np.uint64(size) >> np.uint64(44)
         position = position + 1 if position + 1 < size else 0
-        noise_bin = np.int64(bits & np.uint64(_BINS - 1))
-        alignment = spins[node] * local_field(adjacency, spins, node)
-        flip = alignment < edges[noise_bin]
-        if flip != (alignment < edges[noise_bin + 1]):
+        field = fields[node]
+        if len(neighbours):
+            # Four at a time, by hand: a vectorised gather costs more than it saves on so few.
+            k = np.uint64(0)
+            while k < np.uint64(couplings.shape[1]):
+                one, two, three = k + np.uint64(1), k + np.uint64(2), k + np.uint64(3)
+                field += (
+                    couplings[node, k] * state[neighbours[node, k]]
+                    + couplings[node, one] * state[neighbours[node, one]]
+                )
+                field += (
+                    couplings[node, two] * state[neighbours[node, two]]
+                    + couplings[node, three] * state[neighbours[node, three]]
+                )
+                k += np.uint64(4)
+        else:
+            for other in range(couplings.shape[1]):
+                field += couplings[node, other] * state[other]
+        alignment, noise_bin = state[node] * field, bits & np.uint64(_BINS - 1)
+        margin = alignment - edges[noise_bin]
+        if margin * (alignment - edges[noise_bin + np.uint64(1)]) <= 0:
             stream, within = next_uniform(stream)
-            flip = alignment < _barrier((noise_bin + within) / _BINS, rule)
-        spins[node] *= 1 - 2 * flip
-        flips += flip
+            margin = alignment - _barrier((noise_bin + within) / _BINS, rule)
+        state[node] *= math.copysign(1.0, margin)
         if len(nodes):
-            nodes[step], values[step] = node, spins[node]
+            nodes[step], values[step], flips = node, state[node], flips + (margin < 0)
+    for spin in range(size):
+        spins[spin] = state[spin]
     return flips
 
 

@@ -53,7 +53,7 @@ class Model:
 
     def flip_table(self, rule: int) -> np.ndarray:
         """The chance that updating node u flips it, as [state, u]; bit u of a state is set for +1."""
-        return _flip_table(self.adjacency, rule)
+        return _flip_table(self.couplings, self.fields, rule)
 
 
 def rule_code(rule: str) -> int:
@@ -97,11 +97,21 @@ def fill_flip_chances(adjacency: tuple, spins: np.ndarray, rule: int, out: np.nd
 
 
 @kernel
-def _flip_table(adjacency: tuple, rule: int) -> np.ndarray:
-    size = len(adjacency[3])
-    table, spins = np.empty((1 << size, size)), np.empty(size, np.int8)
-    for state in range(1 << size):
+def _flip_table(couplings: np.ndarray, fields: np.ndarray, rule: int) -> np.ndarray:
+    size = len(fields)
+    table, factors = np.empty((1 << size, size)), np.empty(size)
+    # First exp(-2 A_u): turning a spin up multiplies every node's value, which spares an exponential per cell.
+    for node in range(size):
+        table[0, node] = np.exp(2.0 * (couplings[node].sum() - fields[node]))
+    for spin in range(size):
         for node in range(size):
-            spins[node] = 2 * (state >> node & 1) - 1
-        fill_flip_chances(adjacency, spins, rule, table[state])
+            factors[node] = np.exp(-2.0 * couplings[spin, node])
+        for state in range(1 << spin):
+            lower, upper = table[state], table[state + (1 << spin)]
+            for node in range(size):
+                upper[node] = lower[node] * factors[node] * factors[node]
+    for state in range(1 << size):
+        row = table[state]
+        for node in range(size):
+            row[node] = flip_chance(row[node] if state >> node & 1 else 1.0 / row[node], rule)
     return table
