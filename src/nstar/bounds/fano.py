@@ -47,7 +47,7 @@ def information_needed(log_hypotheses: float, *, risk_average: float, form: Form
 
 def information_centre(divergences: ArrayLike) -> float:
     """An upper bound on I from KL(P_j || R) for each hypothesis j and any one law R."""
-    return float(np.mean(divergences))
+    return float(np.asarray(divergences, dtype=float).mean())
 
 
 def information_pairwise(divergences: ArrayLike) -> float:

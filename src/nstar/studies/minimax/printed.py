@@ -13,7 +13,7 @@ from nstar.bounds.packings import greedy_packing
 from nstar.studies.minimax.gaussian_mean import best_signal
 from nstar.studies.minimax.two_means import exact_risk, pinsker_risk
 
-SCHEMA = {"properties": {}}
+SCHEMA = {"type": "object", "properties": {}}
 
 
 def bounds() -> Iterator[Bound]:
