@@ -1,0 +1,1 @@
+"""Chatterjee and Zeitouni: detecting an anomalous path in a noisy network."""
