@@ -24,6 +24,7 @@ SCHEMA = {
         "xlim": {"type": "array", "minItems": 2, "maxItems": 2},
         "ylim": {"type": "array", "minItems": 2, "maxItems": 2},
         "xticks": {"type": "array", "items": {"type": "number"}},
+        "yticks": {"type": "array", "items": {"type": "number"}},
         "colour": {"type": "string"},
         "variant": {"type": "string"},
         "names": {"type": "object"},
@@ -36,6 +37,9 @@ SCHEMA = {
                     "label": {"type": "string"},
                     "rate": {"type": "number"},
                     "power": {"type": "number"},
+                    "log_power": {"type": "number"},
+                    "loglog_power": {"type": "number"},
+                    "through": {"type": "number"},
                 },
                 "required": ["label"],
                 "additionalProperties": False,
@@ -103,11 +107,12 @@ def _draw_panel(axis: Any, rows: pd.DataFrame, panel: dict[str, Any], key: _Key)
             _draw_bound(axis, curve.drop_duplicates([x, "value"]), x, name, side, labels, panel, key)
     if "level" in panel:
         axis.axhline(panel["level"], color="0.75", linewidth=0.6, zorder=0)
-    if "xticks" in panel:
-        left, right = axis.get_xlim()
-        ticks = [tick for tick in panel["xticks"] if left <= tick <= right]
-        axis.set_xticks(ticks, map(style.plain, ticks))
-        axis.set_xticks([], minor=True)
+    for option, ruler in (("xticks", axis.xaxis), ("yticks", axis.yaxis)):
+        if option in panel:
+            low, high = ruler.get_view_interval()
+            ticks = [tick for tick in panel[option] if low <= tick <= high]
+            ruler.set_ticks(ticks, list(map(style.plain, ticks)))
+            ruler.set_ticks([], minor=True)
     axis.set(**{limit: panel[limit] for limit in ("xlim", "ylim") if limit in panel})
     for guide in panel.get("guides", []):
         _draw_guide(axis, rows[rows.value.notna() & (rows.side == "measured")], x, guide, key)
@@ -200,15 +205,18 @@ def _draw_bound(
 
 
 def _draw_guide(axis: Any, measured: pd.DataFrame, x: str, guide: dict[str, Any], key: _Key) -> None:
-    """exp(rate x) x^power through an arbitrary point: just above the leftmost measurement."""
+    """A rate through an arbitrary point: by default, just above the leftmost measurement."""
     if measured.empty:
         return
     left = measured[x].min()
     grid = np.geomspace(left, measured[x].max(), 50) if left > 0 else np.linspace(left, measured[x].max(), 50)
-    shape = np.exp(guide.get("rate", 0) * (grid - left)) * ((grid / left) ** guide["power"] if "power" in guide else 1)
+    shape = np.exp(guide.get("rate", 0) * (grid - left))
+    for option, base in (("power", np.asarray), ("log_power", np.log), ("loglog_power", lambda x: np.log(np.log(x)))):
+        if option in guide:
+            shape *= (base(grid) / base(left)) ** guide[option]
     look = {"color": "0.65", "linewidth": 0.8, "linestyle": key.pick("guide", guide["label"], _DASHES[2:])}
     axis.set_ylim(axis.get_ylim())
-    axis.plot(grid, 1.5 * measured.value[measured[x] == left].max() * shape, zorder=0, **look)
+    axis.plot(grid, guide.get("through", 1.5 * measured.value[measured[x] == left].max()) * shape, zorder=0, **look)
     key.add(guide["label"], **look)
 
 
