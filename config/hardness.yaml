@@ -86,7 +86,8 @@ outputs:
       (accuracy 0.0125) see the first chain. The cases are Glauber dynamics on the Curie-Weiss model of 100 spins,
       recording the magnetisation or the energy, and a walk on 60 bits whose mass is 99% on one state, the needle.
       (a) Pass rates, beside a chain's exact distance to stationarity at its end; the first row is a control.
-      Starts in both phases expose the cold model, but only in the magnetisation. Nothing exposes the needle.
+      Starts in both phases expose the cold model, but only in the magnetisation. The few failures from one phase
+      are as frequent as changes of phase. Nothing exposes the needle.
       (b, c) That distance, and rank R-hat with the 95% interval of its median, as the chains grow.
       Finite illustration of the construction; not evidence of computational hardness.
 

@@ -83,6 +83,7 @@ def _summary(found: "Diagnosis") -> str:
         lines.append(f"{name:{width}} {shown(z, '.2f')}   {needs}")
     if count > _SHOWN_CHAINS:
         lines.append(f"and {count - _SHOWN_CHAINS} more; --json and -o give them all")
+    lines.append(f"Each z should lie between -{found.geweke_limit:.2f} and {found.geweke_limit:.2f}.")
     if found.verdict == "no problem detected":
         passed = [name for name, check in found.checks.items() if check.passed]
         return "\n".join([*lines, "", f"No problem detected by {', '.join(passed)}.", _CAVEAT])

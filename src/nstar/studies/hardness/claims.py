@@ -11,15 +11,16 @@ from nstar.studies.claim import Claim, Tables, at_least, at_most, close, verdict
 from nstar.studies.hardness.tables import by_formula
 
 _ROUNDING, _RATE_TOLERANCE, _ENOUGH_RUNS = 1e-12, 0.1, 100
+_COMPARING = ("Gelman-Rubin", "rank R-hat", "ESS")
 _COLD = {"chain": "curie_weiss", "beta": 1.5}
 # Each case, what it shows, and the diagnostics that should notice.
 _CASES = {
     "control": ({"beta": 0.5}, "Curie-Weiss runs that have mixed pass every diagnostic", ()),
-    "one-phase": (_COLD | {"starts": "aligned"}, "Cold runs that start in one phase pass every diagnostic", ()),
+    "one-phase": (_COLD | {"starts": "aligned"}, "Cold runs from one phase pass unless one of them leaves it", ()),
     "both-phases": (
         _COLD | {"starts": "opposed", "observable": "magnetisation"},
         "Cold runs from both phases fail the diagnostics that compare chains, and no other",
-        ("Gelman-Rubin", "rank R-hat", "ESS"),
+        _COMPARING,
     ),
     "energy": (_COLD | {"observable": "energy"}, "Cold runs from both phases pass if the energy is recorded", ()),
     "needle": ({"chain": "needle"}, "Runs that miss 99% of the mass pass every diagnostic", ()),
@@ -88,15 +89,18 @@ def _diagnostics(rows: pd.DataFrame) -> Iterator[Claim]:
     for name, (where, finding, noticing) in _CASES.items():
         case = select(rows, where)
         rates = case[case.quantity == "pass_rate"].set_index("diagnostic")
+        distance = select(case, {"method": "one run", "steps": rates.steps.iloc[0]}).value.iloc[0]
         # Geweke's is a test at the 5% level; the others pass nearly always on what looks stationary.
         expected = pd.Series({each: 0 if each in noticing else 0.95 if each == "Geweke" else 1 for each in rates.index})
+        if name == "one-phase":
+            # Unless a run changes phase. Each of the four is still in its first with chance 1/2 + its distance.
+            expected[list(_COMPARING)] = (0.5 + distance) ** 4
         errors = (rates.value - expected).abs().round(12)
         worst = errors.idxmax()
         agrees = True if errors[worst] <= _RATE_TOLERANCE else False if rates.trials[worst] >= _ENOUGH_RUNS else None
         statement = f"{finding}. The pass rate that is furthest from this: {worst}."
         values = expected[worst], rates.value[worst], _RATE_TOLERANCE
         yield Claim(f"hardness.diagnostics.{name}", statement, *values, verdict(agrees))
-        distance = select(case, {"method": "one run", "steps": rates.steps.iloc[0]}).value.iloc[0]
         label = f"hardness.diagnostics.{name}.distance"
         if name == "control":
             yield at_most(label, "The control runs end at stationarity: the exact distance.", 1e-9, distance)
