@@ -1,4 +1,4 @@
-source: Mossel, "Recent Progress in Combinatorial Statistics" (2011), on Markov chain convergence and Markov random fields
+source: Mossel, "Recent Progress in Combinatorial Statistics", on Markov chain convergence and Markov random fields
 claims: hardness.claims
 
 define:

@@ -15,7 +15,7 @@ _RHAT_LIMIT = 1.01
 def draw(table: pd.DataFrame) -> Figure:
     table = table.assign(case=[_case(row) for row in table.itertuples()])
     figure = Figure(figsize=(style.PAGE_WIDTH, 4.3), layout="constrained")
-    above, below = figure.subfigures(2, 1, height_ratios=[4, 5])
+    above, below = figure.subfigures(2, 1, squeeze=False, height_ratios=[4, 5]).flat
     _rates(above, select(table, {"experiment": "hardness-passes"}))
     distance, rhat = below.subplots(1, 2)
     entries = {}

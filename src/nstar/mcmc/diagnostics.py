@@ -170,7 +170,7 @@ class Diagnosis:
             return float(getattr(array_stats, function)(_rescaled(self.chains), **options))
 
     def _name(self, chosen: np.ndarray) -> str:
-        names = [self.names[index] for index in np.flatnonzero(chosen)]
+        names = [self.names[index] for index in np.flatnonzero(chosen).tolist()]
         more = f" and {len(names) - 4} more" if len(names) > 4 else ""
         return f"{'chains' if len(names) > 1 else 'chain'} {', '.join(names[:4])}{more}"
 

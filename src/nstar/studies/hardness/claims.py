@@ -6,24 +6,22 @@ from statistics import NormalDist
 
 import pandas as pd
 
-from nstar.figures.layout import select
 from nstar.studies.claim import Claim, Tables, at_least, at_most, close, verdict
 from nstar.studies.hardness.tables import by_formula
 
 _ROUNDING, _RATE_TOLERANCE, _ENOUGH_RUNS = 1e-12, 0.1, 100
 _COMPARING = ("Gelman-Rubin", "rank R-hat", "ESS")
-_COLD = {"chain": "curie_weiss", "beta": 1.5}
 # Each case, what it shows, and the diagnostics that should notice.
 _CASES = {
-    "control": ({"beta": 0.5}, "Curie-Weiss runs that have mixed pass every diagnostic", ()),
-    "one-phase": (_COLD | {"starts": "aligned"}, "Cold runs from one phase pass unless one of them leaves it", ()),
+    "control": ("beta == 0.5", "Curie-Weiss runs that have mixed pass every diagnostic", ()),
+    "one-phase": ("starts == 'aligned'", "Cold runs from one phase pass unless one of them leaves it", ()),
     "both-phases": (
-        _COLD | {"starts": "opposed", "observable": "magnetisation"},
+        "beta == 1.5 and starts == 'opposed' and observable == 'magnetisation'",
         "Cold runs from both phases fail the diagnostics that compare chains, and no other",
         _COMPARING,
     ),
-    "energy": (_COLD | {"observable": "energy"}, "Cold runs from both phases pass if the energy is recorded", ()),
-    "needle": ({"chain": "needle"}, "Runs that miss 99% of the mass pass every diagnostic", ()),
+    "energy": ("observable == 'energy'", "Cold runs from both phases pass if the energy is recorded", ()),
+    "needle": ("chain == 'needle'", "Runs that miss 99% of the mass pass every diagnostic", ()),
 }
 
 
@@ -87,9 +85,9 @@ def _hypercube(rows: pd.DataFrame) -> Iterator[Claim]:
 
 def _diagnostics(rows: pd.DataFrame) -> Iterator[Claim]:
     for name, (where, finding, noticing) in _CASES.items():
-        case = select(rows, where)
+        case = rows.query(where)
         rates = case[case.quantity == "pass_rate"].set_index("diagnostic")
-        distance = select(case, {"method": "one run", "steps": rates.steps.iloc[0]}).value.iloc[0]
+        distance = case.value[(case.method == "one run") & (case.steps == rates.steps.iloc[0])].iloc[0]
         # Geweke's is a test at the 5% level; the others pass nearly always on what looks stationary.
         expected = pd.Series({each: 0 if each in noticing else 0.95 if each == "Geweke" else 1 for each in rates.index})
         if name == "one-phase":

@@ -2,26 +2,21 @@
 
 import pandas as pd
 
-from nstar.figures.layout import select
-
-_CURVES_AT = 20
-
 
 def gadgets(rows: pd.DataFrame) -> pd.DataFrame:
     parts = [
-        {"experiment": "hardness-szk", "quantity": "distance"},
-        {"experiment": "hardness-szk-repair", "quantity": "distance", "method": ["formula", "start from D0"]},
-        {"experiment": "hardness-pspace"},
-        {"experiment": "hardness-conp", "quantity": ["mixing_time", "distance_at_2T"]},
-        {"experiment": "hardness-conp", "quantity": "distance", "n": _CURVES_AT},
+        "experiment == 'hardness-szk' and quantity == 'distance'",
+        "experiment == 'hardness-szk-repair' and quantity == 'distance' and method != 'fixed start'",
+        "experiment == 'hardness-pspace'",
+        "experiment == 'hardness-conp' and (quantity != 'distance' or n == 20)",
     ]
-    return pd.concat(select(rows, part) for part in parts)
+    return pd.concat(map(rows.query, parts))
 
 
 def diagnostics(rows: pd.DataFrame) -> pd.DataFrame:
     """Pass rates with the distance at the end of the runs, then the running R-hat with the distance throughout."""
     rows = rows[rows.side != "lower"]
-    passes, running = (select(rows, {"experiment": name}) for name in ("hardness-passes", "hardness-running"))
+    passes, running = (rows[rows.experiment == name] for name in ("hardness-passes", "hardness-running"))
     rates = passes[passes.quantity == "pass_rate"]
     at_end = passes[passes.quantity == "distance"].merge(rates[["point", "steps"]].drop_duplicates())
     return pd.concat([rates, at_end, running[running.quantity != "mixing_time"]])
