@@ -1,6 +1,7 @@
 """Variable elimination. It treats a circuit's field as any pairwise field, and so checks `inference` independently."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +20,7 @@ def marginal_by_elimination(field: Field, node: int) -> np.ndarray:
         factors = [factor for factor in factors if removed not in factor[0]]
         kept = sorted({each for scope, _ in touching for each in scope} - {removed})
         axis = {each: index for index, each in enumerate([*kept, removed])}
-        operands = [part for scope, table in touching for part in (table, [axis[each] for each in scope])]
+        operands: list[Any] = [part for scope, table in touching for part in (table, [axis[each] for each in scope])]
         factors.append((kept, np.einsum(*operands, list(range(len(kept))))))
     return math.prod((table for _, table in factors), start=np.ones(field.sizes[node]))
 
