@@ -12,7 +12,11 @@ onstart:
 
 
 onsuccess:
-    hooks.after(workflow, RESULTS)
+    hooks.after_success(workflow, RESULTS)
+
+
+onerror:
+    hooks.after_failure(workflow)
 
 
 rule all:

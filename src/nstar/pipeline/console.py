@@ -15,6 +15,16 @@ _CHATTER = re.compile(
     r"Select jobs|Execute \d+ jobs|Finished jobid|Using shell|Rules claiming|Group jobs: inactive|Assuming unrestricted"
     r"|Job rate limit|Shutting down|Complete log|Exiting because|Cleaning up SLURM|Elapsed time"
 )
+_REWORDED = {
+    re.compile(r"^\s*nstar: (.*)", re.MULTILINE): r"\1",
+    re.compile(r"No rule to produce (.*?) \(if you use"): r"'\1' is no area or output; --list-target-rules lists them",
+    re.compile(
+        r"Write-protected output.*?affected files:\s*([^\n]*)", re.DOTALL
+    ): r"cannot replace \1: it is read-only",
+    re.compile(
+        "Directory cannot be locked"
+    ): "another run holds this folder, or was killed; if none is running, --unlock it",
+}
 
 
 class Stop(WorkflowError):
@@ -51,14 +61,10 @@ class _Terse(logging.Filter):
             _reword(
                 record, f"nstar: a submission failed (see {logs})" if logs else "nstar: sbatch refused a submission"
             )
-        elif ours := re.search(r"^\s*(nstar: .*)", text, re.MULTILINE):
-            _reword(record, ours[1])
-        elif target := re.search(r"No rule to produce (.*?) \(if you use", text):
-            _reword(record, f"nstar: {target[1]!r} is no area or output; --list-target-rules lists them")
-        elif "Directory cannot be locked" in text:
-            _reword(
-                record, "nstar: another run holds this folder, or was killed. If none is running, use --unlock once"
-            )
+        for pattern, wording in _REWORDED.items():
+            if found := pattern.search(text):
+                _reword(record, found.expand(f"nstar: {wording}"))
+                break
         return not _CHATTER.match(text)
 
     def _progress(self, record: Any) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 from snakemake.logging import logger
 
 from nstar.pipeline.console import Stop
+from nstar.pipeline.slurm import refusal
 
 
 def before(workflow: Any, results: str) -> None:
@@ -22,7 +23,14 @@ def before(workflow: Any, results: str) -> None:
         workflow.scheduler.job_rate_limiter = None
 
 
-def after(workflow: Any, results: str) -> None:
+def after_failure(workflow: Any) -> None:
+    # Snakemake drops sbatch's message when it refuses a group of jobs, so ask again.
+    submitted = [job for job in workflow.scheduler.failed if job.is_group()]
+    if submitted and workflow.executor_plugin.name == "slurm" and (reason := refusal(submitted[0].resources)):
+        logger.error(f"nstar: {reason}")
+
+
+def after_success(workflow: Any, results: str) -> None:
     # Left by a run that was killed. A newer one may belong to a run that is still going.
     for partial in Path(results).parent.rglob(".partial-*"):
         if partial.is_file() and partial.stat().st_mtime < workflow.start_time.timestamp():

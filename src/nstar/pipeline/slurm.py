@@ -1,13 +1,15 @@
-"""What `nstar reproduce --slurm` asks the cluster before it submits."""
+"""What `nstar reproduce --slurm` asks the cluster itself."""
 
 import re
 import shutil
 import subprocess
+from typing import Any
 
 from nstar.errors import InputError
 
 # The Slurm plugin waits up to 180 s between two looks at the queue.
 _LEAST_JOB_AGE = 200
+_SBATCH_FLAGS = {"slurm_account": "account", "slurm_partition": "partition", "mem_mb": "mem", "runtime": "time"}
 
 
 def status_flags() -> list[str]:
@@ -30,3 +32,11 @@ def status_command(configuration: str) -> str:
             f" ask for a MinJobAge of {_LEAST_JOB_AGE} or more, or run without --slurm inside one allocation"
         )
     return "squeue"
+
+
+def refusal(resources: Any) -> str | None:
+    """Why sbatch would not take a job with these resources. Nothing is submitted."""
+    flags = [f"--{flag}={resources.get(name)}" for name, flag in _SBATCH_FLAGS.items() if resources.get(name)]
+    command = ["sbatch", "--test-only", *flags, "--wrap=true"]
+    asked = subprocess.run(command, capture_output=True, text=True, check=False)
+    return f"asked for {' '.join(flags)}, {' '.join(asked.stderr.split())}" if asked.returncode else None

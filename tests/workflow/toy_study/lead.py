@@ -1,0 +1,5 @@
+from nstar.studies.toy.tails import tails
+
+
+def lead(heads, flips):
+    return heads - tails(heads, flips)

@@ -1,0 +1,2 @@
+def tails(heads, flips):
+    return flips - heads
