@@ -1,10 +1,11 @@
 """The `latex` stage: a table for \\input, which needs the packages booktabs and longtable."""
 
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
 
@@ -12,8 +13,9 @@ from nstar.files import atomic
 from nstar.pipeline.display import Column, read_shown
 
 # Widths are in characters of \scriptsize: an article's line holds about this many.
-_LINE, _GAP, _WRAP = 86, 2, 22
-_PAGE_LINES = 45
+_LINE, _GAP, _WRAPS = 85, 1.6, (22, 14, 9)
+_PAGE_LINES, _HEAD_LINES = 55, 5
+_SMALL = r"\scriptsize\setlength{\tabcolsep}{3pt}"
 # pylatexenc leaves these to become ligatures, other glyphs, or a row's optional argument.
 _LITERAL = {"|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}", "-": "{-}", "`": r"\`{}", '"': r"\texttt{\char34}"}
 _ENCODER = UnicodeToLatexEncoder(
@@ -23,83 +25,116 @@ _ENCODER = UnicodeToLatexEncoder(
 )
 
 
+class Sized(NamedTuple):
+    column: Column
+    width: int
+    wraps: bool
+
+
 def latex(spec: dict[str, Any], inputs: list[str], outputs: list[str]) -> None:
     shown, name = read_shown(inputs[0]), Path(inputs[0]).stem
     constant = "; ".join(f"{label} = {value}" for label, value in shown.constant.items() if value)
-    caption = _text(spec["caption"] + (f" In every row, {constant}." if constant else ""))
-    parts = list(_parts(shown.columns))
-    lines = ["% Needs \\usepackage{booktabs,longtable}"]
-    for number, columns in enumerate(parts, 1):
-        if number == 1:
-            heading = rf"\caption{{{caption}}}\label{{tab:{name}}}"
-        else:
-            heading = rf"\caption{{More columns of Table~\ref{{tab:{name}}} (part {number} of {len(parts)}).}}"
-        lines += _table(columns, heading)
+    caption = _text(spec["caption"] + (f" (In every row, {constant}.)" if constant else ""))
+    heading = rf"\caption{{{caption}}}\label{{tab:{name}}}"
+    # A claim's id names its area, and the citation would fill the page.
+    columns = [column for column in shown.columns if (name, column.name) != ("claims", "source")]
+    parts = min((_parts(columns, wrap) for wrap in _WRAPS), key=len)
+    lines = _floating(parts, heading) if sum(map(_height, parts)) <= _PAGE_LINES else _over_pages(parts, heading)
     with atomic(outputs[0]) as temporary:
-        temporary.write_text("\n".join(lines) + "\n", "ascii")
+        temporary.write_text("\n".join([r"% Needs \usepackage{booktabs,longtable}", *lines, ""]), "ascii")
 
 
-def _parts(columns: list[Column]) -> Iterator[list[Column]]:
+def _floating(parts: list[list[Sized]], heading: str) -> list[str]:
+    lines = [r"\begin{table*}[tp]", heading, rf"\centering{_SMALL}"]
+    for part in parts:
+        lines += [rf"\par\medskip\begin{{tabular}}{{{_layout(part)}}}", *_head(part), *_body(part)]
+        lines += [r"\bottomrule", r"\end{tabular}"]
+    return [*lines, r"\end{table*}"]
+
+
+def _over_pages(parts: list[list[Sized]], heading: str) -> list[str]:
+    lines = [rf"\begingroup{_SMALL}\setlength{{\LTcapwidth}}{{\linewidth}}"]
+    for part in parts:
+        begin = rf"\begin{{longtable}}{{{_layout(part)}}}"
+        if part is parts[0]:
+            lines += [begin, heading + r"\\", *_head(part), r"\endfirsthead"]
+        else:
+            # Each longtable takes a number, caption or not.
+            lines += [r"\addtocounter{table}{-1}", begin]
+        lines += [*_head(part), r"\endhead", r"\bottomrule", r"\endfoot", *_body(part), r"\end{longtable}"]
+    return [*lines, r"\endgroup"]
+
+
+def _parts(columns: list[Column], wrap: int) -> list[list[Sized]]:
     """A table wider than the page is cut between columns, and its rows are numbered."""
-    if sum(map(_width, columns)) <= _LINE:
-        yield columns
-        return
-    numbers = Column("row", [str(row + 1) for row in range(len(columns[0].cells))], numeric=True)
-    part = [numbers]
-    for column in columns:
-        if sum(map(_width, [*part, column])) > _LINE:
-            yield part
-            part = [numbers]
-        part.append(column)
-    yield part
+    sized = [_sized(column, wrap) for column in columns]
+    if _spare(sized) >= 0:
+        return [_widened(sized)]
+    numbers = _sized(Column("row", [str(row + 1) for row in range(len(columns[0].cells))], numeric=True), wrap)
+    parts = [[numbers]]
+    for each in sized:
+        if _spare([*parts[-1], each]) < 0:
+            parts.append([numbers])
+        parts[-1].append(each)
+    return list(map(_widened, parts))
 
 
-def _longest(column: Column) -> int:
-    return max(map(len, [*column.cells, *re.split(r"[ _]", column.name)]))
+def _sized(column: Column, wrap: int) -> Sized:
+    """Text longer than `wrap` is wrapped, though never so tightly that a sentence becomes a tower."""
+    header = max(1, min(len(column.name), 6), *map(len, re.split(r"[ _]", column.name)))
+    # A minus sign is as wide as two digits.
+    longest = max((len(cell) + column.numeric * cell.count("-") for cell in column.cells), default=0)
+    if column.numeric or longest <= max(wrap, header):
+        return Sized(column, max(longest, header), wraps=False)
+    word = max(len(word) for cell in set(column.cells) for word in re.split(r"[ _,/-]|\.(?=[a-z])", cell))
+    width = max(wrap, header, min(word + 1, _WRAPS[0]), round(2 * math.sqrt(_mean_length(column))))
+    return Sized(column, min(width, longest, _LINE // 2), wraps=True)
 
 
-def _width(column: Column) -> int:
-    return min(max(_longest(column), min(len(column.name), 8)), _WRAP) + _GAP
+def _mean_length(column: Column) -> float:
+    return sum(map(len, column.cells)) / len(column.cells)
 
 
-def _table(columns: list[Column], heading: str) -> list[str]:
-    """A float if it fits on a page, and otherwise a table that runs over pages."""
-    # Wrapped columns share what the others leave of the line.
-    wrapped = [_longest(column) > _WRAP for column in columns]
-    spare = max(_LINE - sum(map(_width, columns)), 0) // max(sum(wrapped), 1)
-    widths = [_width(column) - _GAP + spare * wraps for column, wraps in zip(columns, wrapped, strict=True)]
-    layout = "".join(
+def _spare(part: list[Sized]) -> float:
+    return _LINE - sum(each.width + _GAP for each in part)
+
+
+def _widened(part: list[Sized]) -> list[Sized]:
+    """Wrapped columns share what is left of the line, by how much text they hold."""
+    text = [_mean_length(each.column) if each.wraps else 0 for each in part]
+    share = max(_spare(part), 0) / (sum(text) or 1)
+    return [each._replace(width=each.width + int(share * held)) for each, held in zip(part, text, strict=True)]
+
+
+def _height(part: list[Sized]) -> int:
+    lines = [[1 + wraps * len(cell) // width for cell in column.cells] for column, width, wraps in part]
+    return _HEAD_LINES + sum(map(max, zip(*lines, strict=True)))
+
+
+def _layout(part: list[Sized]) -> str:
+    return "".join(
         rf"p{{{width / _LINE:.3f}\linewidth}}" if wraps else "r" if column.numeric else "l"
-        for column, width, wraps in zip(columns, widths, wrapped, strict=True)
+        for column, width, wraps in part
     )
-    names = [_header(column, width) for column, width in zip(columns, widths, strict=True)]
-    cells = [
-        [_cell(cell, column.numeric, wraps) for cell in column.cells]
-        for column, wraps in zip(columns, wrapped, strict=True)
-    ]
-    head = [r"\toprule", _row(names), r"\midrule"]
-    body = [_row(row) for row in zip(*cells, strict=True)]
-    height = sum(
-        max(1 + len(cell) // width for cell, width in zip(row, widths, strict=True))
-        for row in zip(*(column.cells for column in columns), strict=True)
-    )
-    small = r"\scriptsize\setlength{\tabcolsep}{3pt}"
-    if height <= _PAGE_LINES:
-        table = [rf"\begin{{tabular}}{{{layout}}}", *head, *body, r"\bottomrule", r"\end{tabular}"]
-        return [r"\begin{table*}[tp]", heading, rf"\medskip\centering{small}", *table, r"\end{table*}"]
-    start = [rf"\begingroup{small}\setlength{{\LTcapwidth}}{{\linewidth}}", rf"\begin{{longtable}}{{{layout}}}"]
-    repeated = [heading + r"\\", *head, r"\endfirsthead", *head, r"\endhead", r"\bottomrule", r"\endfoot"]
-    return [*start, *repeated, *body, r"\end{longtable}", r"\endgroup"]
 
 
-def _row(cells: Any) -> str:
+def _head(part: list[Sized]) -> list[str]:
+    return [r"\toprule", _row(_header(column, width) for column, width, _ in part), r"\midrule"]
+
+
+def _body(part: list[Sized]) -> list[str]:
+    cells = [[_cell(cell, column.numeric, wraps) for cell in column.cells] for column, _, wraps in part]
+    return [_row(row) for row in zip(*cells, strict=True)]
+
+
+def _row(cells: Iterable[str]) -> str:
     return " & ".join(cells) + r" \tabularnewline"
 
 
 def _header(column: Column, width: int) -> str:
     lines = [""]
     for word in re.findall(r"[^ _]*[ _]?", column.name):
-        if lines[-1] and len(lines[-1] + word.strip()) > width + 1:
+        if lines[-1] and len(lines[-1] + word.strip()) > width:
             lines.append("")
         lines[-1] += word
     if len(lines) == 1:
@@ -113,7 +148,7 @@ def _cell(cell: str, numeric: bool, wraps: bool) -> str:
         number = re.sub(r"e\+?(-?)0*(\d+)", r"{\\times}10^{\1\2}", cell).replace("inf", r"\infty")
         return number and f"${number}$"
     if wraps:
-        return r"\raggedright " + re.sub(r"(\{-\}|\\_|[,/]|\.(?=[a-z]))", r"\1\\allowbreak{}", _text(cell))
+        return r"\raggedright\hspace{0pt}" + re.sub(r"(\{-\}|\\_|[,/]|\.(?=[a-z]))", r"\1\\allowbreak{}", _text(cell))
     return _text(cell)
 
 
