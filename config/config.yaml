@@ -7,6 +7,7 @@ experiments:
   - dynamics
   - minimax
   - hardness
+  - paths
 outputs: []
 # Your own estimators, added to those experiments: see docs/own-estimator.md.
 methods: []

@@ -4,15 +4,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from nstar.figures import style
 
+# Light enough for a path to stand out.
+_PALE = LinearSegmentedColormap.from_list("pale", ["white", "0.4"])
 _PATHS = {
-    "planted": {"color": style.COLOURS[1], "linewidth": 1.3},
-    "best": {"color": style.COLOURS[0], "linewidth": 1.0, "linestyle": (0, (2.5, 1.2))},
+    "planted": {"color": style.COLOURS[1], "linewidth": 2.2},
+    "best": {"color": style.COLOURS[6], "linewidth": 0.8},
 }
 
 
@@ -67,6 +70,6 @@ def draw_detection(
 
 def _show(figure: Figure, axis: Any, image: np.ndarray, chances: bool, label: str = "", **options: Any) -> None:
     low, high = (0, 1) if chances else np.nanpercentile(image, [0.2, 99.8])
-    colours = "Blues" if chances else "Greys"
+    colours = "Blues" if chances else _PALE
     shown = axis.imshow(image, cmap=colours, vmin=low, vmax=high, aspect="auto", **options)
     figure.colorbar(shown, ax=axis, label="chance of a visit" if chances else label, aspect=30)

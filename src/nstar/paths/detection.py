@@ -134,20 +134,24 @@ def _choose_null(layout: Layout, array: np.ndarray, asked: str, rng: np.random.G
     across = examine(layout, scores, column_shifts(scores), rng).across if null == "shift" else found.across
     if asked != "auto":
         if faults := across + (found.within if null != "shift" else []):
-            warnings.warn(f"the p-value may be too small: --null {null} ignores {' and '.join(faults)}", stacklevel=3)
+            warnings.warn(f"the p-value may be too small: --null {null} ignores {_joined(faults)}", stacklevel=3)
     elif across:
         raise InputError(
-            f"away from the best path the array shows {' and '.join(across)}, from its noise or from further paths, "
+            f"away from the best path the array shows {_joined(across)}, from its noise or from further paths, "
             "so no null is known to be valid: whiten or thin the array, or accept a p-value that may be too small "
             f"with --null {null}"
         )
     elif null == "shift":
         warnings.warn(
-            f"the noise shows {' and '.join(found.within)}, so the null shifts whole columns. It has less power than "
+            f"the noise shows {_joined(found.within)}, so the null shifts whole columns. It has less power than "
             "permuting rows, and none against a path that stays in one column",
             stacklevel=3,
         )
     return null
+
+
+def _joined(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _resampler(values: np.ndarray, null: str, standardise: str) -> Resampler:

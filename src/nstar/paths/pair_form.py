@@ -1,5 +1,7 @@
 """Sums over pairs of cells with weights that depend on their offset alone, by one FFT."""
 
+from functools import cached_property
+
 import numpy as np
 from scipy import fft
 
@@ -17,20 +19,23 @@ class PairForm:
         self._padded = padded
         self._spectrum = np.ascontiguousarray(fft.rfft2(weights, padded).real)
         self._spectrum /= padded[0] * padded[1]
-        # The half spectrum stands for two columns each, except at frequency 0 and at the highest even one.
-        self._copies = np.where(2 * np.arange(self._spectrum.shape[1]) % padded[1], 2.0, 1.0)
 
     def __call__(self, arrays: np.ndarray) -> np.ndarray:
         """The form of each array in the last two axes."""
-        half = fft.rfft(arrays, self._padded[1])
-        total, step = np.zeros(arrays.shape[:-2]), max(_CHUNK // self._padded[0], 16)
-        for start in range(0, half.shape[-1], step):
-            part = slice(start, start + step)
-            full = fft.fft(half[..., part], self._padded[0], axis=-2)
-            squares = np.square(full.view(arrays.dtype), out=full.view(arrays.dtype))
-            weights = np.repeat(self._spectrum[:, part] * self._copies[part].astype(arrays.dtype), 2, axis=1)
-            total += squares.reshape(*total.shape, -1) @ weights.ravel().astype(arrays.dtype, copy=False)
+        half, total = fft.rfft(arrays, self._padded[1]), np.zeros(arrays.shape[:-2])
+        for columns, weights in self._chunks:
+            parts = fft.fft(half[..., columns], self._padded[0], axis=-2).view(arrays.dtype)
+            total += np.square(parts, out=parts).reshape(*total.shape, -1) @ weights.astype(arrays.dtype, copy=False)
         return total
+
+    @cached_property
+    def _chunks(self) -> list[tuple[slice, np.ndarray]]:
+        """Groups of frequencies, with a weight for the real and for the imaginary part of each."""
+        width, step = self._spectrum.shape[1], max(_CHUNK // self._padded[0], 16)
+        # The half spectrum stands for two columns each, except at frequency 0 and at the highest even one.
+        copies = np.where(2 * np.arange(width) % self._padded[1], 2, 1).astype(self._spectrum.dtype)
+        groups = [slice(start, start + step) for start in range(0, width, step)]
+        return [(columns, np.repeat(self._spectrum[:, columns] * copies[columns], 2)) for columns in groups]
 
     def gradient(self, array: np.ndarray) -> np.ndarray:
         transform = fft.rfft2(array, self._padded)

@@ -97,6 +97,6 @@ class Renormalised:
 
 
 def _gather(values: np.ndarray, sites: np.ndarray) -> np.ndarray:
-    gathered = values.take(sites, axis=-1)
+    gathered = values.take(sites, axis=-1, mode="clip")
     gathered *= sites >= 0
     return gathered

@@ -132,9 +132,7 @@ def _calibration(table: pd.DataFrame) -> Iterator[Claim]:
     )
     statement = "Simulation finds the exact critical signal of WAS: largest gap, in standard errors."
     yield at_most("paths.was.exact", statement, _STANDARD_ERRORS, ((both.value - both.exact).abs() / both.stderr).max())
-    statement = "Critical signals that could not be measured."
-    missing = _rows(table, quantity=_SIGNAL, side="measured").value.isna().sum()
-    yield at_most("paths.censored", statement, 0, float(missing))
+    yield at_most("paths.errors", "Rows for which a test raised an error.", 0, float((table.errors > 0).sum()))
 
 
 def _worst_paths(table: pd.DataFrame) -> Iterator[Claim]:
