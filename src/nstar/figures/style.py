@@ -58,7 +58,8 @@ def legend_below(figure: Figure, entries: dict[str, Any]) -> None:
     for columns in range(min(len(entries), 5), 0, -1):
         legend = figure.legend(list(entries.values()), list(entries), loc="outside lower center", ncols=columns)
         extent = legend.get_window_extent()
-        if extent.width <= figure.bbox.width or columns == 1:
+        # Text measures a little narrower here than at the resolution at which it is saved.
+        if extent.width <= 0.96 * figure.bbox.width or columns == 1:
             figure.set_figheight(figure.get_figheight() + extent.height / figure.dpi)
             return
         legend.remove()
