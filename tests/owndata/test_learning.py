@@ -22,13 +22,17 @@ def whole_path(spins, gamma=0.25):
 
     def solve(block):
         nodes, own = block.nodes, (np.arange(len(block.nodes)), block.nodes)
-        thetas, fits, scores = np.zeros((len(nodes), p)), [], []
+        thetas, fits, scores, deviances = np.zeros((len(nodes), p)), [], [], []
         for shrink in np.geomspace(1, 0.01 if n < p - 1 else 1e-4, 100):
             block.minimise(thetas, LOGISTIC, block.distinct(4 * shrink * np.outer(largest[nodes], x.std(axis=0))))
             slopes = np.where(np.abs(thetas) < 1e-9, 0.0, thetas)
             slopes[own] = 0
             deviance = 2 * np.logaddexp(0, -2 * spins[:, nodes] * (spins @ slopes.T + thetas[own])).sum(axis=0)
-            scores.append(deviance + (slopes != 0).sum(axis=1) * (np.log(n) + 2 * gamma * np.log(p - 1)))
+            ended = deviances[-1] < 0.001 * deviances[0] if deviances else False
+            deviances.append(deviance)
+            scores.append(
+                np.where(ended, np.inf, deviance) + (slopes != 0).sum(axis=1) * (np.log(n) + 2 * gamma * np.log(p - 1))
+            )
             fits.append(slopes)
         return (block.share(np.array(fits)[np.argmin(scores, axis=0), own[0]]),)
 

@@ -1,7 +1,8 @@
 """The l1 logistic regression of each node, at the penalty that the extended BIC prefers.
 
 The recipe is that of the R package IsingFit: standardised predictors, 100 penalties in a geometric
-series, and the least of deviance + m (ln n + 2 gamma ln(p - 1)) for m non-zero slopes.
+series, and the least of deviance + m (ln n + 2 gamma ln(p - 1)) for m non-zero slopes. As in glmnet, the
+series ends early at the first fit that leaves almost no deviance.
 
 Most of the 100 fits cannot win and are never made. The search starts at the level of the noise. It walks
 to larger penalties until the deviance alone loses, and to smaller ones until the slopes cost more than
@@ -20,6 +21,8 @@ PENALTIES = 100
 BOUNDED_UP_TO = 128
 # Beyond, that gain is put at twice what the penalty now withholds, plus the cost of this many slopes.
 _SPARE_SLOPES = 4
+# The share of the deviance that counts as almost none.
+_SATURATED = 0.001
 # The last Newton step; it leaves an error near 1e-6.
 _TOLERANCE = 1e-3
 
@@ -37,17 +40,29 @@ def select(block: Regressions, gamma: float) -> tuple[np.ndarray, np.ndarray, np
     cost = np.log(samples) + 2 * gamma * np.log(max(rows.size - 1, 1))
     scores, winners, l1 = 2 * samples * losses, np.zeros(len(lanes), np.int64), scales * largest[:, None]
 
-    last, floors = best.copy(), np.full(len(lanes), np.nan)
+    last, floors, saturated = best.copy(), np.full(len(lanes), np.nan), _SATURATED * scores
     if rows.size <= BOUNDED_UP_TO:
         ended, losses, _ = block.minimise(last, LOGISTIC, l1 * ratio ** (PENALTIES - 1), tolerance=_TOLERANCE)
         floors, last = np.where(ended, 2 * samples * losses, 0.0), last * ended[:, None]
         final = np.where(ended, floors + cost * ((last != 0) & (l1 > 0)).sum(axis=1), np.inf)
-        wins = final < scores
+        wins = (final < scores) & (floors >= saturated)
         scores[wins], winners[wins] = final[wins], PENALTIES - 1
     noise = 0.8 * spreads[block.nodes] * np.sqrt(cost / samples)
-    first = np.clip(np.log(noise / largest) / np.log(ratio), 1, PENALTIES - 1).astype(np.int64)
+    first = np.clip(np.log(noise / largest) / np.log(ratio), 1, PENALTIES // 2).astype(np.int64)
     thetas, best = best, np.where(winners[:, None] > 0, last, best)
-    problem = rows.columns, rows.weights, block.nodes, LOGISTIC, l1, ratio, float(samples), cost, floors, last
+    problem = (
+        rows.columns,
+        rows.weights,
+        block.nodes,
+        LOGISTIC,
+        l1,
+        ratio,
+        float(samples),
+        cost,
+        saturated,
+        floors,
+        last,
+    )
     for direction, start in ((1, first), (-1, first - 1)):
         _walk(*problem, direction, start.copy(), thetas, gradients, best, scores, winners, settled)
         gradients[:] = 0.0
@@ -64,6 +79,7 @@ def _walk(
     ratio: float,
     samples: float,
     cost: float,
+    saturated: np.ndarray,
     floors: np.ndarray,
     last: np.ndarray,
     direction: int,
@@ -112,6 +128,8 @@ def _walk(
                 earlier[lane, j] = now
             if direction < 0:
                 hope = deviance + cost
+            elif deviance < saturated[lane]:
+                hope = np.inf
             elif np.isnan(floors[lane]):
                 withheld = (deviances[lane] - deviance) / (ratio**-2.0 - 1)
                 hope = max(deviance - 2 * withheld, 0.0) + cost * (slopes - _SPARE_SLOPES)

@@ -1,4 +1,4 @@
-"""Exact independent samples by enumeration of all states."""
+"""The law of a small model, and counts of exact draws, by enumeration of all states."""
 
 from functools import lru_cache
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from nstar.bits import Seed
 from nstar.errors import InputError
-from nstar.ising.counts import Counts, pack_numbers, unpack
+from nstar.ising.counts import Counts, pack_numbers
 from nstar.ising.model import Model, as_count
 
 MAX_ENUMERATED_SPINS = 24
@@ -24,13 +24,6 @@ def log_probabilities(model: Model) -> np.ndarray:
         log_weight = np.concatenate([log_weight - field, log_weight + field])
     log_weight -= log_weight.max()
     return log_weight - np.log(np.exp(log_weight).sum())
-
-
-def sample(model: Model, n: int, rng: Seed = None) -> np.ndarray:
-    """n exact independent draws, as an n x p int8 array."""
-    law = np.exp(log_probabilities(model))
-    numbers = np.random.default_rng(rng).choice(len(law), as_count(n, "n"), p=law)
-    return unpack(pack_numbers(numbers, model.size), model.size)
 
 
 class Independent:

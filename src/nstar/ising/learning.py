@@ -59,6 +59,7 @@ def learn(
     refit: bool = False,
     start: Fit | None = None,
     cores: int | None = None,
+    keep_rare: bool = True,
     warn: bool = True,
 ) -> Fit:
     """Fit an Ising model to an n x p array of -1/+1, or to Counts of draws or of updates.
@@ -68,8 +69,8 @@ def learn(
     `gamma` (0.25) and `rule` ("and", or "or") belong to `ebic`. Couplings smaller than `threshold` become 0,
     and `refit` estimates the others again without a penalty. `start`, a fit to like data, speeds up `ridge`.
 
-    Except under `ridge`, a column whose rarer value occurs at most once is left out. That, and a node with no
-    optimum, is marked in the Fit, and warned of unless `warn` is false, as it should be for resamples.
+    A column whose rarer value occurs at most once is left out, except by `ridge` with `keep_rare`. That, and a
+    node with no optimum, is marked in the Fit, and warned of unless `warn` is false, as suits resamples.
     """
     chosen = method_named(method)
     data = spins if isinstance(spins, Counts) else Counts.from_spins(spins)
@@ -87,7 +88,9 @@ def learn(
             return replace(unpenalised(varying, settings, support), penalty=first.penalty)
         return replace(first, rows=np.where(support, first.rows, 0.0))
 
-    result = fit(data, settings) if chosen.takes_constants and not refit else _on_varying(fit, data, settings)
+    result = (
+        fit(data, settings) if chosen.takes_constants and keep_rare and not refit else _on_varying(fit, data, settings)
+    )
     if warn and result.left_out:
         warnings.warn(f"nodes {list(result.left_out)} hardly vary, and were left out of the fit", stacklevel=2)
     if warn and result.unconverged:

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from nstar.errors import InputError
-from nstar.readers.table import MISSING, Table, is_number, listed, read_table
+from nstar.readers.table import MISSING, Table, is_number, read_table
+from nstar.wording import listed
 
 # A cell's meaning: numbers by value, words without their letter case.
 Value = float | str
@@ -24,6 +25,7 @@ class Binary:
     """`spins` is rows x nodes, of -1 and +1. `coding[node]` holds the values read as -1 and +1 (None if unseen).
 
     `labels` holds the text of the columns that were asked for by name, such as a group, for the rows used.
+    `rows` holds the numbers of those rows in the table.
     """
 
     source: str
@@ -32,6 +34,7 @@ class Binary:
     coding: dict[str, tuple[str | None, str | None]]
     rows_read: int
     labels: dict[str, list[str]]
+    rows: np.ndarray
 
     @property
     def coding_note(self) -> str:
@@ -207,8 +210,9 @@ def _binary(
     # A missing-value code such as 9 is a valid id, so labels go by the usual marks alone.
     gaps |= {name: np.array([text.casefold() in MISSING for text in texts[name]]) for name in labels}
     complete = _complete_rows(table, {name: gap for name, gap in gaps.items() if gap.any()}, drop_incomplete)
-    kept = {name: [cells[row] for row in np.flatnonzero(complete)] for name, cells in texts.items()}
-    return Binary(table.source, names, np.ascontiguousarray(by_column.T[complete]), coding, len(complete), kept)
+    rows = np.flatnonzero(complete)
+    kept = {name: [cells[row] for row in rows] for name, cells in texts.items()}
+    return Binary(table.source, names, np.ascontiguousarray(by_column.T[complete]), coding, len(complete), kept, rows)
 
 
 def _complete_rows(table: Table, gaps: dict[str, np.ndarray], drop: bool) -> np.ndarray:

@@ -18,16 +18,31 @@ import numpy as np
 
 from nstar.errors import InputError
 from nstar.readers.rows import SAMPLE_ROWS, File, Row, read_rows, stream_rows, trimmed
+from nstar.wording import listed
 
-__all__ = ["MISSING", "Numbers", "Row", "Table", "is_number", "listed", "read_numbers", "read_rows", "read_table"]
+__all__ = [
+    "MISSING",
+    "Numbers",
+    "Row",
+    "Table",
+    "as_name",
+    "is_number",
+    "listed",
+    "read_numbers",
+    "read_rows",
+    "read_table",
+]
 
 MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?", "."})
+# Given the first rows, it says whether the very first is a header.
+HeaderRule = Callable[[list[list[str]]], bool]
 MAX_CELLS = 5 * 10**8
 
 _TEXT = np.dtypes.StringDType()
 _BLOCK_CELLS = 1 << 18
 _MINUS = "\N{MINUS SIGN}"
 _NUMBER = re.compile(rf"[-+{_MINUS}]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+_NO_PART_OF_A_NAME = re.compile(r"^'(?=[-=+@])|[\x00-\x1f\x7f-\x9f]")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
@@ -48,7 +63,7 @@ class Table:
 
     def index(self, name: str) -> int:
         """Where the column stands. Letter case matters only if it has to."""
-        wanted = unicodedata.normalize("NFC", name.strip())
+        wanted = as_name(name)
         found = [j for j, own in enumerate(self.names) if own == wanted]
         found = found or [j for j, own in enumerate(self.names) if own.casefold() == wanted.casefold()]
         if len(found) != 1:
@@ -112,11 +127,21 @@ class Numbers(NamedTuple):
     place: Callable[[int, int], str]
 
 
-def read_table(source: Any, sep: str | None = None, header: bool | None = None) -> Table:
-    """A file, array or DataFrame. By default the first row is a header unless its cells recur below it."""
+def read_table(
+    source: Any,
+    sep: str | None = None,
+    header: bool | HeaderRule | None = None,
+    check_width: Callable[[int], None] = lambda _: None,
+) -> Table:
+    """A file, array or DataFrame. By default the first row is a header unless its cells recur below it.
+
+    `check_width` is given the number of columns before the rows are read, so that it can refuse at once.
+    """
     if _is_text_file(source):
-        return _read_text(source, sep, _names_categories if header is None else lambda _: header)
+        rule = (lambda _: header) if isinstance(header, bool) else header or _names_categories
+        return _read_text(source, sep, rule, check_width)
     name, values = _array(source)
+    check_width(values.shape[1])
     labelled = hasattr(source, "columns")
     names = _checked([str(each) for each in source.columns], name) if labelled else _numbered(values.shape[1])
     return Table(name, names, labelled, *_encode_array(values), None)
@@ -136,14 +161,13 @@ def read_numbers(
     return Numbers(table.numbers(allow_missing), table.names, table.place)
 
 
+def as_name(text: str) -> str:
+    """With accents composed, without control characters, and without the apostrophe that disarms a formula."""
+    return unicodedata.normalize("NFC", _NO_PART_OF_A_NAME.sub("", " ".join(text.split())))
+
+
 def is_number(text: str) -> bool:
     return bool(_NUMBER.fullmatch(text))
-
-
-def listed(names: Iterable[Any], most: int = 12) -> str:
-    """For messages: the first few, and how many more."""
-    texts = [str(name) for name in names]
-    return ", ".join(texts[:most]) + (f" and {len(texts) - most} more" if len(texts) > most else "")
 
 
 def _number(text: str) -> float:
@@ -176,7 +200,9 @@ def _names_numbers(rows: list[list[str]]) -> bool:
     return counting and fractional and first[-len(numbers) :] == numbers and len(numbers) >= max(2, len(first) - 1)
 
 
-def _read_text(path: File, sep: str | None, is_header: Callable[[list[list[str]]], bool]) -> Table:
+def _read_text(
+    path: File, sep: str | None, is_header: HeaderRule, check_width: Callable[[int], None] = lambda _: None
+) -> Table:
     stream = stream_rows(path, sep)
     head = list(islice(stream, SAMPLE_ROWS))
     plain = [row for row in head if not row.cells[0].startswith("#")] or head
@@ -187,6 +213,11 @@ def _read_text(path: File, sep: str | None, is_header: Callable[[list[list[str]]
         title = head.pop(0)
         if not title.cells[0].startswith("#"):
             warnings.warn(f"{path}: line {title.line} was taken for a title, and skipped", stacklevel=3)
+    check_width(width)
+    # The length of the file tells, well enough, of a table that is too large.
+    _check_size(
+        path, Path(path).stat().st_size // max(len(",".join(row.cells)) + 2 for row in head[-9:]) * width * 9 // 10
+    )
     rows = _rectangular(path, chain(head, stream), width)
     head = list(islice(rows, SAMPLE_ROWS))
     sample = [[cell.strip() for cell in row.cells] for row in head]
@@ -280,7 +311,7 @@ def _numbered(width: int) -> list[str]:
 
 
 def _checked(header: list[str], source: File) -> list[str]:
-    names = [unicodedata.normalize("NFC", " ".join(name.split())) for name in header]
+    names = [as_name(name) for name in header]
     if twice := [name for name, times in Counter(names).items() if name and times > 1]:
         raise InputError(f"{source}: the header names {listed(map(repr, twice))} more than once; rename the columns")
     return names

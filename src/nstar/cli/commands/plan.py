@@ -1,0 +1,168 @@
+"""Find how many samples it takes to learn a network, or to tell two networks apart.
+
+The default goal is the exact graph. --sensitivity and --specificity ask for less, and --change or --versus
+asks for the power of `nstar compare`.
+"""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from nstar.cli import output
+from nstar.cli.ising_options import add_method_options, add_model_options, method_options
+from nstar.cli.reading import add_binary_options, binary_options
+from nstar.errors import InputError
+from nstar.wording import listed
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    whole, source = output.whole_number, parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("--pilot", type=Path, metavar="DATA", help="plan for the network that these data show")
+    add_model_options(parser, source)
+    goal = parser.add_argument_group("goal")
+    goal.add_argument("--probability", type=float, default=0.8, metavar="Q", help="of meeting it (default: 0.8)")
+    goal.add_argument("--sensitivity", type=float, metavar="X", help="find this share of the edges")
+    goal.add_argument("--specificity", type=float, metavar="X", help="leave out this share of the other pairs")
+    goal.add_argument(
+        "--change", nargs=3, action="append", metavar=("A", "B", "DJ"), help="J of A-B is DJ more in a second group"
+    )
+    goal.add_argument("--versus", type=Path, metavar="FILE", help="the couplings of a second group")
+    goal.add_argument("--ratio", type=float, default=1.0, help="the second group's size over the first's (default: 1)")
+    effort = parser.add_argument_group("search")
+    effort.add_argument("--min-n", type=whole(4), metavar="N", help="default: 20")
+    effort.add_argument("--max-n", type=whole(4), default=100_000, metavar="N", help="default: 100000")
+    effort.add_argument("--replicates", type=whole(1), default=200, metavar="R", help="per size (default: 200)")
+    effort.add_argument("--permutations", type=whole(1), default=99, metavar="B", help="per comparison (default: 99)")
+    add_method_options(parser, "default: ebic, or ridge for a comparison")
+    add_binary_options(parser)
+    output.add_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    return output.deliver(arguments, lambda: _plan(arguments))
+
+
+def _plan(arguments: argparse.Namespace) -> output.Result:
+    import pandas as pd
+
+    from nstar.ising.goals import Power
+    from nstar.ising.planning import plan
+
+    model, names = _model(arguments)
+    goal = _goal(arguments, model, names)
+    sizes = arguments.min_n or min(20, arguments.max_n), arguments.max_n
+    effort = {"replicates": arguments.replicates, "rng": arguments.seed, "cores": arguments.cores}
+    found = plan(model, goal, probability=arguments.probability, sizes=sizes, **effort, **method_options(arguments))
+    record = {key: getattr(found, key) for key in ("status", "n", "n_star", "n_low", "n_high")}
+    record |= {"goal": str(goal), "probability": arguments.probability, "nodes": names, "range": sizes}
+    record |= {"method": found.options["method"], "method_options": found.options}
+    bound = int(found.bound.value) if found.bound.value < float("inf") else None
+    record["lower_bound"] = {"n": bound, "method": found.bound.method, "meaning": found.bound_meaning}
+    record["curve"] = [
+        {"n": point.n, "rate": point.rate.value, "low": point.rate.low, "high": point.rate.high}
+        | {"trials": point.rate.trials, "errors": point.errors}
+        | ({} if isinstance(goal, Power) else {"missed_edges": point.missed, "false_edges": point.false})
+        for point in found.curve
+    ]
+    if isinstance(goal, Power):
+        record |= {"ratio": goal.ratio, "n_second_group": found.n and goal.second_size(found.n)}
+    else:
+        record["errors_at"] = found.errors_at
+        for kind, shares in (("missed", found.missed), ("false", found.false)):
+            record[kind] = [{"a": names[u], "b": names[v], "share": share} for (u, v), share in shares.items()]
+
+    def draw() -> Any:
+        from nstar.figures.power_curve import draw_plan
+
+        return draw_plan(pd.DataFrame(record["curve"]), record)
+
+    files = {"curve.csv": output.csv_file(lambda: pd.DataFrame(record["curve"]))}
+    return output.Result(record, _summary(record), files | output.figure_files("curve", draw, "png pdf svg"))
+
+
+def _model(arguments: argparse.Namespace) -> tuple[Any, list[str]]:
+    from nstar.ising.planning import pilot_model
+    from nstar.readers.model import read_model
+    from nstar.readers.observations import read_observations
+
+    if arguments.couplings:
+        return read_model(arguments.couplings, arguments.fields, arguments.scale, arguments.sep)
+    if arguments.fields:
+        raise InputError("--fields goes with --couplings: a pilot gives its own fields")
+    data = read_observations(arguments.pilot, **binary_options(arguments))
+    return pilot_model(data.counts, data.names, arguments.cores), data.names
+
+
+def _goal(arguments: argparse.Namespace, model: Any, names: list[str]) -> Any:
+    from nstar.ising.goals import Power, Recovery
+    from nstar.ising.model import Model
+    from nstar.readers.model import read_model, reordered
+    from nstar.readers.table import as_name, is_number
+
+    shares = arguments.sensitivity, arguments.specificity
+    if not (arguments.change or arguments.versus):
+        return Recovery() if shares == (None, None) else Recovery(shares[0] or 0.0, shares[1] or 0.0)
+    if shares != (None, None):
+        raise InputError("give one goal: --sensitivity and --specificity, or a second group")
+
+    def known(nodes: list[str], where: Any) -> None:
+        if unknown := [repr(node) for node in nodes if node not in names]:
+            raise InputError(f"{where}: the model has no node {listed(unknown)}; its nodes are {listed(names)}")
+
+    couplings, fields = model.couplings.copy(), model.fields
+    if arguments.versus:
+        if arguments.scale != "pm1":
+            raise InputError("--versus takes J of -1/+1 spins, and so no --scale 01")
+        other, own = read_model(arguments.versus, sep=arguments.sep)
+        known(own, arguments.versus)
+        couplings = reordered(other.couplings, own, names)
+    for *ends, change in arguments.change or []:
+        known(ends := [as_name(end) for end in ends], "--change")
+        if ends[0] == ends[1] or not is_number(change) or not change.isascii() or "," in change:
+            raise InputError("--change takes two different nodes and a number, such as --change A B 0.3")
+        u, v = map(names.index, ends)
+        couplings[[u, v], [v, u]] += float(change)
+    return Power(Model(couplings, fields), arguments.ratio, arguments.permutations)
+
+
+def _summary(record: dict[str, Any]) -> str:
+    options = "".join(
+        f", {name} {value:g}" if isinstance(value, float) else f", {name} {value}"
+        for name, value in record["method_options"].items()
+    )
+    lines = [f"Goal: {record['goal']}, with probability {record['probability']:g} ({options[2:]})."]
+    n, last = record["n"], record["curve"][-1]
+    second = f", and {record['n_second_group']:,} in the second group" if record.get("n_second_group") else ""
+    if record["status"] == "not_reached":
+        lines.append(
+            f"Not reached by n = {last['n']:,}: the probability there is {last['rate']:.2f} "
+            f"(95% interval {last['low']:.2f} to {last['high']:.2f})."
+        )
+        lines += _obstacles(record, last)
+    elif record["status"] == "at_most":
+        lines.append(f"At most n = {n:,}{second}: the smallest size searched already meets the goal.")
+    else:
+        lines.append(f"Plan for n = {n:,}{second}: the least size that meets the goal with 95% confidence.")
+        low, high = (f"{end:,}" if end else "an open end" for end in (record["n_low"], record["n_high"]))
+        crosses = f"at {record['n_star']:,}" if record["n_star"] else "below the sizes searched"
+        lines.append(f"The probability crosses {record['probability']:g} {crosses} (95% interval {low} to {high}).")
+    if (bound := record["lower_bound"])["n"]:
+        lines.append(f"Lower bound {bound['n']:,}, a limit on every method and no recommendation: {bound['meaning']}.")
+    return "\n".join(lines)
+
+
+def _obstacles(record: dict[str, Any], last: dict[str, Any]) -> list[str]:
+    lines = []
+    if record.get("missed"):
+        shares = (f"{edge['a']}-{edge['b']} ({edge['share']:.0%})" for edge in record["missed"])
+        lines.append(f"Edges missed there, with their share of the trials: {listed(shares, 5)}.")
+    if last["high"] >= record["probability"]:
+        lines.append("That is too near the goal to tell: raise --max-n or --replicates.")
+    elif last.get("false_edges", 0) > last.get("missed_edges", 0):
+        lines.append(
+            f"A trial has {last['false_edges']:.2g} false edges on average, which more samples may not cure: "
+            "try --threshold at half the weakest coupling that matters, a larger --gamma, or a lower --specificity."
+        )
+    else:
+        lines.append("Raise --max-n, or ask for less.")
+    return lines
