@@ -1,0 +1,1 @@
+"""Phylogenetic mixtures, from Mossel's talk on combinatorial statistics."""
