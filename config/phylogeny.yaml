@@ -129,7 +129,7 @@ outputs:
       x: samples
       xlabel: sites $k$
       xscale: log
-      xticks: {quick: [500, 2000, 8000, 32000], paper: [500, 4000, 32000]}
+      xticks: {quick: [500, 2000, 8000, 32000], paper: [1000, 10000]}
       yscale: linear
       columns: {quick: 4, paper: 5}
       height: 1.7

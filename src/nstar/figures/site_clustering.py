@@ -1,5 +1,7 @@
 """The clustering statistic's two humps, and the error of sorting sites by it."""
 
+from typing import Any
+
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -16,9 +18,9 @@ _LEAST_SHOWN = 1e-6
 
 def draw(table: pd.DataFrame) -> Figure:
     figure = Figure(figsize=(style.PAGE_WIDTH, 4.4), layout="constrained")
-    top, bottom = figure.add_gridspec(2, height_ratios=[4, 5])
+    grid = figure.add_gridspec(2, height_ratios=[4, 5])
     humps = table[table.quantity == "share_of_sites"].groupby("leaves")
-    for cell, (leaves, rows) in zip(top.subgridspec(1, len(humps)), humps, strict=True):
+    for cell, (leaves, rows) in zip(grid[0].subgridspec(1, len(humps)), humps, strict=True):
         axis, pairs = figure.add_subplot(cell), rows.pairs.iloc[0]
         for (method, side), law in rows.groupby(["method", "side"], sort=False):
             colour, share = style.COLOURS[5 if method == "slow sites" else 4], law.agreeing / pairs
@@ -32,11 +34,11 @@ def draw(table: pd.DataFrame) -> Figure:
     figure.axes[0].legend(loc="upper left")
 
     errors = table[table.quantity == "error"].groupby(["slow_rate", "fast_rate"])
-    for cell, ((slow, fast), rows) in zip(bottom.subgridspec(1, len(errors)), errors, strict=True):
+    for cell, ((slow, fast), rows) in zip(grid[1].subgridspec(1, len(errors)), errors, strict=True):
         axis = figure.add_subplot(cell)
         for (method, label), colour, marker in zip(_METHODS.items(), style.COLOURS, style.MARKERS, strict=False):
             curve = rows[(rows.method == method) & (rows.value > 0)]
-            look = {"color": "black", "linestyle": "--", "linewidth": 0.8, "zorder": 3}
+            look: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 0.8, "zorder": 3}
             if method != "Bayes":
                 look = {"color": colour, "marker": marker}
                 axis.vlines(curve.leaves, curve.low.clip(lower=_LEAST_SHOWN), curve.high, colour, linewidth=0.7)

@@ -8,11 +8,13 @@ from matplotlib.figure import Figure
 
 from nstar.figures import style
 
+_ALONG = np.linspace(0, 1, 20)
+
 
 def draw(table: pd.DataFrame) -> Figure:
     figure = Figure(figsize=(style.PAGE_WIDTH, 5.0), layout="constrained")
-    top, bottom = figure.add_gridspec(2, height_ratios=[2.3, 1])
-    upper = top.subgridspec(2, 2, width_ratios=[1.8, 1])
+    grid = figure.add_gridspec(2, height_ratios=[2.3, 1])
+    upper = grid[0].subgridspec(2, 2, width_ratios=[1.8, 1])
     rows = dict(list(table.groupby("quantity")))
     _landscape(figure.add_subplot(upper[:, 0]), rows["ell"].set_index("topology"))
 
@@ -31,7 +33,7 @@ def draw(table: pd.DataFrame) -> Figure:
     axis.legend()
 
     traces = rows["trace"].groupby("samples")
-    for cell, letter, (sites, runs) in zip(bottom.subgridspec(1, len(traces)), "def", traces, strict=False):
+    for cell, letter, (sites, runs) in zip(grid[1].subgridspec(1, len(traces)), "def", traces, strict=False):
         axis = figure.add_subplot(cell)
         for _, run in runs.groupby("origin"):
             axis.plot(run.step / 1000, run.value, linewidth=0.7)
@@ -53,7 +55,10 @@ def _landscape(axis: Any, nodes: pd.DataFrame) -> None:
     points = np.array([places[name] for name in nodes.index])
     for name, point in zip(nodes.index, points, strict=True):
         for other in (places[other] for other in nodes.neighbours[name].split() if other > name):
-            axis.plot([point.real, other.real], [point.imag, other.imag], color="0.7", linewidth=0.6, zorder=0)
+            # A chord of the ring bows inwards, so that it passes under no other topology.
+            chord = max(abs(point), abs(other)) < 1.01 and abs(point - other) > 0.6
+            line = point + _ALONG * (other - point) - chord * 0.6 * _ALONG * (1 - _ALONG) * (point + other)
+            axis.plot(line.real, line.imag, color="0.7", linewidth=0.6, zorder=0)
         ink = "white" if nodes.value[name] < nodes.value.quantile(0.35) else "black"
         axis.text(point.real, point.imag, name, ha="center", va="center", size=5.5, color=ink)
     discs = axis.scatter(points.real, points.imag, 540, nodes.value, cmap="viridis", linewidths=0)

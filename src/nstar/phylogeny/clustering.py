@@ -85,8 +85,8 @@ def fit_classes(compared: np.ndarray, agreeing: np.ndarray) -> Classes | None:
     posterior = (hits * compared.sum() > trials * agreeing.sum()).astype(float)
     if not posterior.any():
         return None
-    fitted = _maximise(trials, hits, counts * (trials > 0), posterior)
-    classes = Classes(*fitted, posterior=posterior[cell_of])
+    weight, slow, fast = _maximise(trials, hits, counts * (trials > 0), posterior)
+    classes = Classes(weight, slow, fast, posterior[cell_of])
     return classes if 0 < classes.slow.sum() < len(compared) else None
 
 

@@ -17,7 +17,7 @@ from nstar.phylogeny.inference import MOST_SEQUENCES
 MOST_BYTES = 250_000_000
 
 _PHYLIP_HEADER = re.compile(r"(\d+)[ \t]+(\d+)[ \tA-Za-z]*(?=\n)")
-_NEXUS_MATRIX = re.compile(r"\bntax\s*=\s*(\d+).*?\bmatrix\b([^;]*)", re.IGNORECASE | re.DOTALL)
+_NEXUS_MATRIX = re.compile(r"\bntax\s*=\s*(\d+).*?\bmatrix\b([^;]*)(;?)", re.IGNORECASE | re.DOTALL)
 _ROW = re.compile(r"^[ \t]*('[^']*'|\S+)[ \t]+(\S.*)$", re.MULTILINE)
 _SYMBOLS = "sequences may hold A, C, G, T, U, IUPAC ambiguity codes, - and ? (protein is not supported)"
 
@@ -72,6 +72,8 @@ def _nexus(text: str) -> Rows:
     matrix = _NEXUS_MATRIX.search(re.sub(r"\[[^\]]*\]", "", text))
     if matrix is None:
         raise InputError("there is no DIMENSIONS NTAX followed by a MATRIX: save the sequences in a DATA block")
+    if not matrix[3]:
+        raise InputError("the NEXUS MATRIX has no closing ';': the file may have been cut short")
     declared = int(matrix[1])
     _check_count(declared)
     try:
@@ -107,8 +109,7 @@ def _phylip(sequences: int, sites: int, body: str) -> Rows:
 class _Unparsed(InputError):
     def __init__(self, schema: str, error: Exception) -> None:
         self.line = getattr(error, "line_num", None) or 0
-        known = isinstance(error, dendropy.utility.error.DataParseError)
-        cause = " ".join(str(error.message).split()) if known else "the sequences do not fit the declared sizes"
+        cause = " ".join(str(getattr(error, "message", "the sequences do not fit the declared sizes")).split())
         remedy = _SYMBOLS if "symbol" in cause else f"correct the {schema.upper()} file"
         super().__init__(f"{f'line {self.line}: ' if self.line else ''}{cause[:160]}; {remedy}")
 
@@ -137,8 +138,11 @@ def _explain(matrix: str, declared: int) -> None:
     """A repeated name or a short sequence derails the parser, whose complaint is then about something else."""
     rows = [(name, re.sub(r"[{(].*?[})]", "?", "".join(rest.split()))) for name, rest in _ROW.findall(matrix)]
     _check_names([name for name, _ in rows[:declared] if not re.fullmatch(r"[-?ACGTUNacgtun]{10}", name)])
-    if len(rows) == declared == sum(bool(line.strip()) for line in matrix.splitlines()):
-        _check(rows)
+    if len(rows) == sum(bool(line.strip()) for line in matrix.splitlines()):
+        if len(rows) == declared:
+            _check(rows)
+        elif len(dict(rows)) == len(rows) and len({len(sequence) for _, sequence in rows}) == 1:
+            _check_declared(rows, declared)
 
 
 def _check(rows: Rows) -> None:

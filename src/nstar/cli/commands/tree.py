@@ -38,7 +38,7 @@ def _result(arguments: argparse.Namespace) -> output.Result:
     except InputError as error:
         raise InputError(f"{arguments.alignment}: {error}") from None
     classes = found.clustering.classes
-    record = {
+    record: dict[str, Any] = {
         "newick": to_newick(found.tree, names),
         "tree_from": found.used,
         "reason": found.reason,

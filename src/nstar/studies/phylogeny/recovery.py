@@ -1,7 +1,7 @@
 """Recover the topology of a random tree from sites that evolve at two rates."""
 
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -25,7 +25,7 @@ SCHEMA = {
     }
 }
 # For the studies that share this model and vary less of it.
-_DEFAULTS: Point = {name: rule.get("default") for name, rule in SCHEMA["properties"].items()}
+_DEFAULTS: Point = {name: rule.get("default") for name, rule in cast(Point, SCHEMA["properties"]).items()}
 
 
 class Sites(NamedTuple):
@@ -55,7 +55,9 @@ def tree_at(point: Point, rng: np.random.Generator) -> Tree:
     shortest, longest = point["shortest"], point["longest"]
     tree = random_tree(point["leaves"], point["shape"], (shortest, longest), rng)
     if point["lengths"] == "long_pendants":
-        return Tree(tree.parents, np.where(np.arange(len(tree.parents)) < tree.leaves // 2, longest, shortest))
+        lengths = np.full(len(tree.parents), float(shortest))
+        lengths[: tree.leaves // 2] = longest
+        return Tree(tree.parents, lengths)
     return tree
 
 
