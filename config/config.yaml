@@ -6,6 +6,7 @@ seed: 1
 experiments:
   - dynamics
   - minimax
+  - phylogeny
   - hardness
   - paths
 outputs: []
