@@ -1,0 +1,156 @@
+"""The certified solver: an order of least score, with a lower bound that proves it."""
+
+import math
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nstar.errors import InputError
+from nstar.ranking.components import components
+from nstar.ranking.cycles import cycle_bound
+from nstar.ranking.moves import improved
+from nstar.ranking.orders import by_row_sum, excess, margins_of, restricted, score
+from nstar.ranking.precedence import fixed_pairs
+from nstar.ranking.prefixes import search_prefixes
+from nstar.ranking.sets import unpacked
+from nstar.ranking.triangles import Bracket, solve_triangles
+
+MOST_STATES = 200_000
+_WIDEST_LEVEL = 4000
+
+
+class Component(NamedTuple):
+    """Items that majority cycles tie together, in their final order.
+
+    `gap` is how far their score may be above the least. `stage` is `prefixes`, `triangles` or `branching`,
+    whichever closed the gap, or `open`.
+    """
+
+    items: np.ndarray
+    gap: int
+    stage: str
+
+
+@dataclass(frozen=True)
+class Solution:
+    """`unique` is None unless it was asked for and settled."""
+
+    order: np.ndarray
+    score: int
+    components: list[Component]
+    unique: bool | None = None
+
+    @property
+    def lower_bound(self) -> int:
+        return self.score - sum(component.gap for component in self.components)
+
+    @property
+    def certified(self) -> bool:
+        return self.score == self.lower_bound
+
+
+@dataclass(frozen=True)
+class Limits:
+    """`deadline` is on the clock of `time.monotonic`; states and rounds are for each component."""
+
+    deadline: float = math.inf
+    states: int = MOST_STATES
+    rounds: int | None = None
+
+    @classmethod
+    def from_now(cls, seconds: float | None, states: int, rounds: int | None) -> "Limits":
+        if not (seconds is None or seconds >= 0) or states < 0 or (rounds or 0) < 0:
+            raise InputError("a limit on time, states or rounds must be a number, and not negative")
+        return cls(math.inf if seconds is None else time.monotonic() + seconds, states, rounds)
+
+
+def kemeny(
+    wins: ArrayLike,
+    *,
+    time_limit: float | None = None,
+    unique: bool = False,
+    max_states: int = MOST_STATES,
+    max_rounds: int | None = None,
+) -> Solution:
+    """An order with the fewest disagreements, which is also a minimum feedback arc set.
+
+    Parameters
+    ----------
+    wins : (n, n) whole numbers
+        wins[a, b] is the weight of "a before b".
+    time_limit : seconds
+        At a limit the best order and bound so far are returned, and `certified` is false.
+    unique : bool
+        Also decide whether another order has the same score.
+    max_states, max_rounds : int
+        Limits on the prefix programme and on the linear programmes. They do not depend on a clock.
+    """
+    limits, margins = Limits.from_now(time_limit, max_states, max_rounds), margins_of(wins)
+    order, parts = solve(margins, limits)
+    tables = (restricted(margins, part.items) for part in parts)
+    alone = is_unique(margins[order[:-1], order[1:]], parts, tables, limits) if unique else None
+    return Solution(order, score(wins, order), parts, alone)
+
+
+def solve(margins: np.ndarray, limits: Limits) -> tuple[np.ndarray, list[Component]]:
+    """An order, and its components of more than one item."""
+    pieces, parts = components(margins), {}
+    # Small components first, so that a hard one does not use up their time.
+    for index in sorted(range(len(pieces)), key=lambda index: len(pieces[index])):
+        if len(pieces[index]) > 1:
+            parts[index] = _solve_component(margins, pieces[index], limits)
+            pieces[index] = parts[index].items
+    return np.concatenate(pieces), [parts[index] for index in sorted(parts)]
+
+
+def is_unique(
+    neighbours: np.ndarray, parts: list[Component], tables: Iterable[np.ndarray], limits: Limits
+) -> bool | None:
+    """From the margins between an order's neighbours, and each component's margins in its final order.
+
+    Any other order of k items reverses one of the k - 1 neighbouring pairs. So scale the margins by k and reward each
+    such reversal with 1: the order stays optimal only if it was the only optimum.
+    """
+    if any(part.gap for part in parts):
+        return None
+    if (neighbours == 0).any():
+        return False
+    settled = True
+    for table in tables:
+        size = len(table)
+        tilted = size * table - np.eye(size, k=1, dtype=np.int64) + np.eye(size, k=-1, dtype=np.int64)
+        rival, rival_parts = solve(tilted, limits)
+        if excess(tilted, rival) < excess(tilted, np.arange(size)):
+            return False
+        settled &= not any(part.gap for part in rival_parts)
+    return settled or None
+
+
+def _solve_component(margins: np.ndarray, items: np.ndarray, limits: Limits) -> Component:
+    table = restricted(margins, items)
+    start = improved(table, by_row_sum(table))
+    found = _bracket(restricted(table, start), limits)
+    gap = int(found.excess - found.bound)
+    return Component(items[start[found.order]], gap, "open" if gap else found.stage)
+
+
+def _bracket(margins: np.ndarray, limits: Limits) -> Bracket:
+    order = np.arange(len(margins))
+    found = Bracket(order, excess(margins, order), 0, "open")
+    if time.monotonic() < limits.deadline:
+        fixed = np.zeros(margins.shape, bool)
+        if limits.states:
+            after = fixed_pairs(margins)
+            best = search_prefixes(margins, after, found.excess, limits.states, _WIDEST_LEVEL).order
+            if best is not None:
+                least = excess(margins, best)
+                return Bracket(best, least, least, "prefixes")
+            fixed = unpacked(after, len(margins))
+        found = solve_triangles(margins, fixed, limits.deadline, limits.rounds)
+    if found.bound < found.excess and (packed := cycle_bound(margins)) > found.bound:
+        return found._replace(bound=packed, stage="triangles")
+    return found
