@@ -7,6 +7,7 @@ experiments:
   - dynamics
   - minimax
   - phylogeny
+  - ranking
   - hardness
   - paths
 outputs: []
