@@ -28,6 +28,8 @@ MAX_PERMUTATIONS, MAX_NODES = 10**6, 1000
 # With fewer of a value in all, no split gives both groups the two that a fit needs.
 _LEAST_POOLED = 4
 _UNEQUAL = 3
+# Differences in prevalence too small to be significant already distort uniform splits, so a hint of one must do.
+_HINT = 0.5
 _BATCHES, _SMALLEST_BATCH, _BATCH_NUMBERS = 50, 20, 10**7
 
 
@@ -87,7 +89,7 @@ def compare(
     person. `edges` limits the edge tests and their `correction` to these pairs of columns.
 
     Uniform splits are exact for equal distributions, but reject too often if the fields differ much. So with
-    null="couplings", when a prevalence differs at the 5% level, the splits are drawn so as to keep that
+    null="couplings", at any hint that a prevalence differs, the splits are drawn so as to keep that
     difference, which holds the level approximately. null="distributions" always draws them uniformly.
     """
     _check(permutations, correction, null)
@@ -115,7 +117,7 @@ def compare(
     fitted = np.array([each.couplings for each in fits])
     seen, seen_tops = _differences(fitted, tested)
     prevalence = prevalence_tests(whole)
-    shift = pool.field_shift() if null == "couplings" and prevalence.p_adjusted[nodes].min() <= LEVEL else None
+    shift = pool.field_shift() if null == "couplings" and prevalence.p_adjusted[nodes].min() <= _HINT else None
 
     def resample(count: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
         found, tops = np.full((count, len(seen)), np.inf), np.full((count, len(seen_tops)), np.inf)
