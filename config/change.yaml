@@ -7,7 +7,7 @@ define:
   - &optimal
     study: change.ensemble
     methods: [{name: optimal test, use: change.ensemble}]
-    replicates: {quick: 8, paper: 100}
+    replicates: {quick: 12, paper: 200}
     keep_mb: 0
   - &optimal_size
     <<: *optimal
@@ -43,7 +43,7 @@ experiments:
   - <<: *optimal
     name: change-pairs-risk
     fixed: {ensemble: matching, nodes: 1000, weight: 0.2}
-    ladder: {from: 2, to: 2048, ratio: {quick: 2, paper: 1.41421356237}}
+    ladder: {from: 2, to: 2048, ratio: 1.41421356237}
     replicates: {quick: 4, paper: 40}
     grid: [{changes: 8}]
 
@@ -73,9 +73,9 @@ experiments:
       - {deleted: 1}
       - {field: {quick: [], paper: 0.2}}
       - {weight: {quick: [], paper: 0.4}}
-      - {field: 0.5, n1: 2000, n2: 200, methods: [*uniform, *compare]}
-      - {field: {quick: [], paper: [0, 0.2]}, methods: [*compare]}
-      - {deleted: {quick: [], paper: 1}, methods: [*compare]}
+      - {field: 0.5, n1: 2000, n2: 200, methods: [*uniform, *compare], replicates: {quick: 40, paper: 400}}
+      - {field: {quick: [], paper: [0, 0.2]}, methods: [*compare], replicates: 400}
+      - {deleted: {quick: [], paper: 1}, methods: [*compare], replicates: 400}
 
   - name: change-one-edge
     study: change.one_edge
@@ -131,7 +131,11 @@ outputs:
       columns: 2
       height: 2.3
       panels:
-        - {where: {experiment: change-pairs-by-changes}, x: changes, xlabel: changed edges $\Delta$, title: $p = 1000$}
+        - where: {experiment: change-pairs-by-changes}
+          x: changes
+          xlabel: changed edges $\Delta$
+          xticks: [1, 2, 4, 8, 16, 32, 64, 128]
+          title: $p = 1000$
         - where: {experiment: change-pairs-risk}
           x: samples
           xlabel: samples $n$
@@ -140,7 +144,7 @@ outputs:
           level: 0.5
           title: $p = 1000$, $\Delta = 8$
         - &by_nodes
-          {where: {experiment: change-pairs-by-nodes, changes: 1}, x: nodes, xlabel: nodes $p$, yscale: linear, title: $\Delta = 1$}
+          {where: {experiment: change-pairs-by-nodes, changes: 1}, x: nodes, xlabel: nodes $p$, yscale: linear, ylim: [0, 2500], title: $\Delta = 1$}
         - {<<: *by_nodes, where: {experiment: change-pairs-by-nodes, changes: 2}, title: $\Delta = 2$}
     origin: illustration
     caption: >-
@@ -164,6 +168,7 @@ outputs:
       <<: *size_axes
       x: changes
       xlabel: changed edges $\Delta$
+      xticks: [21, 42, 84, 168, 336, 672, 1344]
       ylim: [0.05, 10000]
       guides: [{label: slope of $1/\Delta$, power: -1}]
       panels:

@@ -5,6 +5,7 @@ seed: 1
 # A name stands for the file of that name in this folder. Your own experiments go in the same list.
 experiments:
   - dynamics
+  - change
   - minimax
   - phylogeny
   - ranking

@@ -29,8 +29,8 @@ def draw(table: pd.DataFrame, x: str, top: float) -> Figure:
         turn = rows.value[rows.method == "crossover"].iloc[0]
         if np.isfinite(turn):
             axis.axvline(turn, color="0.5", linestyle="--", linewidth=0.7, label="crossover")
-            place = {"xycoords": axis.get_xaxis_transform(), "xytext": (-3, 0), "textcoords": "offset points"}
-            axis.annotate(f"${_SYMBOLS[x]} = {turn:.3g}$", (turn, 0.97), ha="right", va="top", color="0.35", **place)
+            place = {"xycoords": axis.get_xaxis_transform(), "xytext": (3, 1), "textcoords": "offset points"}
+            axis.annotate(f"${_SYMBOLS[x]} = {turn:.3g}$", (turn, 0), va="bottom", size="small", color="0.2", **place)
         axis.axhspan(_BOTTOM, 1, color="0.92", linewidth=0, zorder=0, label="less than one sample")
         axis.set(xlim=curves.index[[0, -1]], ylim=(_BOTTOM, top), xscale="log", yscale="log")
         axis.set(title=f"${_SYMBOLS[held]} = {value:g}$", xlabel=_LABELS[x], ylabel="samples $n$")

@@ -43,7 +43,8 @@ class Independent:
         return Counts(self._size, self._states[seen], self._counts[seen])
 
 
-@lru_cache(maxsize=1)
+# Two, so that draws may alternate between the models of a comparison.
+@lru_cache(maxsize=2)
 def _likeliest_first(model: Model) -> tuple[np.ndarray, np.ndarray]:
     """In this order a multinomial draw runs out of samples, and stops, early."""
     law = np.exp(log_probabilities(model))

@@ -53,8 +53,8 @@ def log_theorem2_formula(nodes: int, degree: int, changes: int, beta: float) -> 
 
 
 def least_beta(degree: int) -> float:
-    """Theorem 2 asks for beta D >= log D."""
-    return math.log(_effective_degree(degree)) / _effective_degree(degree)
+    """Theorem 2 asks for beta D >= log D. At degree 11, where D < 1, any beta will do."""
+    return max(math.log(_effective_degree(degree)) / _effective_degree(degree), 0.0)
 
 
 def structure_learning(nodes: int, degree: int, alpha: float, beta: float, delta: float = 1 / 8) -> Bound:
@@ -76,7 +76,7 @@ def crossover(nodes: int, degree: int, changes: int) -> float:
     def lead(weight: float) -> float:
         return theorem2(nodes, degree, changes, weight).log_value - theorem1(nodes, changes, weight).log_value
 
-    first = least_beta(degree)
+    first = max(least_beta(degree), LEAST_WEIGHT)
     return first if lead(first) >= 0 else brentq(lead, first, MAX_WEIGHT, xtol=1e-14)
 
 

@@ -26,6 +26,7 @@ SCHEMA = {"properties": {"steps": {"type": "integer", "minimum": 2, "maximum": 1
 MAX_NODES, MAX_DEGREE, MAX_BETA = 10**9, 1000, 30
 # The ratio for Theorem 1 does not depend on the weight.
 _ALPHA = 0.2
+_SMALL_BETA = 0.01
 
 Ratios = Iterable[tuple[float, dict[str, float]]]
 
@@ -41,11 +42,12 @@ def bounds(point: Point) -> Iterator[Bound]:
 
     degrees = sorted({*range(LEAST_DEGREE, LEAST_DEGREE + steps), *_whole(LEAST_DEGREE, MAX_DEGREE, steps)})
     grids = {
-        THEOREM_2: lambda least: np.geomspace(least, MAX_BETA, steps // 2 + 1),
-        f"{THEOREM_2}, below its least beta": lambda least: np.geomspace(least / 100, least, steps // 2 + 1)[:-1],
+        THEOREM_2: lambda least: np.geomspace(least or _SMALL_BETA, MAX_BETA, steps // 2 + 1),
+        f"{THEOREM_2}, below its least beta": lambda least: least * np.geomspace(0.01, 1, steps // 2 + 1)[:-1],
     }
     for name, weights in grids.items():
-        found = (clique_ratios(d, hole_size(d), weights(least_beta(d)).tolist(), steps) for d in degrees)
+        betas = {degree: weights(least_beta(degree)).tolist() for degree in degrees}
+        found = (clique_ratios(d, hole_size(d), betas[d], steps) for d in degrees if all(betas[d]))
         yield least_ratio(name, (ratio for each in found for ratio in each))
 
 

@@ -45,13 +45,18 @@ def draw(point: Point, sizes: list[int], rng: np.random.Generator) -> Draws:
         yield Trial(NullTrials(ensemble, n, seed))
 
 
-def estimate(data: NullTrials) -> np.ndarray:
-    return null_log_ratios(data.ensemble, data.n, TRIALS_PER_REPLICATE, data.seed)
+def estimate(data: NullTrials, rng: np.random.Generator) -> np.ndarray:
+    """Marks each trial as an error with probability min(1, L).
+
+    On cold cliques L is constant but for rare leaps, so a plain mean that met none would claim to be exact.
+    """
+    chances = optimal_scores(null_log_ratios(data.ensemble, data.n, TRIALS_PER_REPLICATE, data.seed))[RISK_SUM]
+    return rng.random(len(chances)) < chances
 
 
 def judge(answer: np.ndarray | None) -> dict[str, np.ndarray]:
     """A test that fails can only guess."""
-    return optimal_scores(np.zeros(TRIALS_PER_REPLICATE) if answer is None else answer)
+    return {RISK_SUM: np.ones(TRIALS_PER_REPLICATE, bool) if answer is None else answer}
 
 
 def bounds(point: Point, sizes: list[int] | None, target: Target | None) -> Iterator[Bound]:
