@@ -1,5 +1,6 @@
 """A learned network, and the bootstrap intervals of its edges."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import networkx as nx
@@ -17,8 +18,11 @@ _MOST_EDGES, _MOST_LABELS, _MOST_INTERVALS, _STRESS_UP_TO = 3000, 110, 60, 150
 _POSITIVE, _NEGATIVE = style.COLOURS[:2]
 
 
-def draw_network(nodes: pd.DataFrame, edges: pd.DataFrame) -> Figure:
-    """From `node, estimated` and `a, b, J`: width shows size, and colour and dashes show sign."""
+def draw_network(nodes: pd.DataFrame, edges: pd.DataFrame, groups: Sequence[str] = ()) -> Figure:
+    """From `node, estimated` and `a, b, J`: width shows size, and colour and dashes show sign.
+
+    With `groups`, the edges' column `group` numbers their panel. All panels share one layout and one scale.
+    """
     shown = _strongest(edges, _MOST_EDGES)[::-1]
     place = pd.Series(range(len(nodes)), nodes.node)
     ends = np.column_stack([place[shown.a], place[shown.b]])
@@ -26,30 +30,12 @@ def draw_network(nodes: pd.DataFrame, edges: pd.DataFrame) -> Figure:
     largest = np.abs(couplings).max(initial=0.0)
     sizes = np.abs(couplings) / (largest or 1)
     spots, thick = _layout(len(nodes), ends, sizes), min(4.5, 30 / len(nodes) ** 0.6)
-    side = float(np.clip(1.4 * len(nodes) ** 0.5, 3.6, style.PAGE_WIDTH))
-    figure = Figure(figsize=(side, 0.9 * side), layout="constrained")
-    axis = figure.subplots()
-    for chosen, colour, dashes in ((couplings > 0, _POSITIVE, "-"), (couplings < 0, _NEGATIVE, (0, (2.5, 1)))):
-        widths = 0.25 + thick * sizes[chosen]
-        axis.add_collection(
-            LineCollection(list(spots[ends[chosen]]), colors=colour, linewidths=widths, ls=dashes, alpha=0.8)
-        )
-    faces = np.where(nodes.estimated, "white", "0.7")
-    axis.scatter(*spots.T, s=min(90, 2500 / len(nodes)), c=faces, edgecolors="0.15", linewidths=0.7, zorder=3)
-    if len(nodes) <= _MOST_LABELS:
-        look = {
-            "ha": "center",
-            "size": 8 if len(nodes) <= 30 else 5.5,
-            "path_effects": [withStroke(linewidth=2, foreground="w")],
-        }
-        for name, spot in zip(nodes.node, spots, strict=True):
-            lift = (7 if len(nodes) <= 30 else 4) * (1 if spot[1] >= 0 else -1)
-            axis.annotate(
-                _label(name), spot, (0, lift), textcoords="offset points", va="bottom" if lift > 0 else "top", **look
-            )
-    axis.margins(0.08)
-    axis.set_aspect("equal", "datalim")
-    axis.set_axis_off()
+    side, panels = float(np.clip(1.4 * len(nodes) ** 0.5, 3.6, style.PAGE_WIDTH)), len(groups) or 1
+    figure = Figure(figsize=(side * panels, 0.9 * side), layout="constrained")
+    for panel, axis in enumerate(figure.subplots(1, panels, squeeze=False)[0]):
+        own = shown.group.to_numpy() == panel if groups else slice(None)
+        _draw_graph(axis, nodes, spots, ends[own], couplings[own], 0.25 + thick * sizes[own])
+        axis.set_title(node_label(groups[panel]) if groups else "")
     entries: dict[str, Any] = {}
     if len(shown):
         entries[f"$J$ = {largest:.2g}"] = Line2D(
@@ -65,8 +51,41 @@ def draw_network(nodes: pd.DataFrame, edges: pd.DataFrame) -> Figure:
         if len(shown) == len(edges)
         else f"The {len(shown)} strongest of {len(edges)} edges"
     )
-    axis.set_title(f"{count}; couplings $J$ of $-1$/$+1$ spins")
+    if groups:
+        figure.suptitle(f"{count} in all; couplings $J$ of $-1$/$+1$ spins")
+    else:
+        axis.set_title(f"{count}; couplings $J$ of $-1$/$+1$ spins")
     return figure
+
+
+def _draw_graph(
+    axis: Any, nodes: pd.DataFrame, spots: np.ndarray, ends: np.ndarray, couplings: np.ndarray, widths: np.ndarray
+) -> None:
+    for chosen, colour, dashes in ((couplings > 0, _POSITIVE, "-"), (couplings < 0, _NEGATIVE, (0, (2.5, 1)))):
+        axis.add_collection(
+            LineCollection(list(spots[ends[chosen]]), colors=colour, linewidths=widths[chosen], ls=dashes, alpha=0.8)
+        )
+    faces = np.where(nodes.estimated, "white", "0.7")
+    axis.scatter(*spots.T, s=min(90, 2500 / len(nodes)), c=faces, edgecolors="0.15", linewidths=0.7, zorder=3)
+    if len(nodes) <= _MOST_LABELS:
+        look = {
+            "ha": "center",
+            "size": 8 if len(nodes) <= 30 else 5.5,
+            "path_effects": [withStroke(linewidth=2, foreground="w")],
+        }
+        for name, spot in zip(nodes.node, spots, strict=True):
+            lift = (7 if len(nodes) <= 30 else 4) * (1 if spot[1] >= 0 else -1)
+            axis.annotate(
+                node_label(name),
+                spot,
+                (0, lift),
+                textcoords="offset points",
+                va="bottom" if lift > 0 else "top",
+                **look,
+            )
+    axis.margins(0.08)
+    axis.set_aspect("equal", "datalim")
+    axis.set_axis_off()
 
 
 def draw_intervals(edges: pd.DataFrame) -> Figure:
@@ -77,7 +96,9 @@ def draw_intervals(edges: pd.DataFrame) -> Figure:
     axis.axvline(0, color="0.7", linewidth=0.6)
     axis.hlines(rows, shown.J_low, shown.J_high, list(colours))
     axis.scatter(shown.J, rows, s=12, c=colours, zorder=3)
-    axis.set_yticks(rows, [f"{_label(a)} \N{EN DASH} {_label(b)}" for a, b in zip(shown.a, shown.b, strict=True)])
+    axis.set_yticks(
+        rows, [f"{node_label(a)} \N{EN DASH} {node_label(b)}" for a, b in zip(shown.a, shown.b, strict=True)]
+    )
     axis.set(xlabel="$J$ of $-1$/$+1$ spins, with 95% bootstrap interval", ylim=(-0.7, len(shown) - 0.3))
     if len(shown) < len(edges):
         axis.set_title(f"The {len(shown)} strongest of {len(edges)} edges")
@@ -88,7 +109,7 @@ def _strongest(edges: pd.DataFrame, most: int) -> pd.DataFrame:
     return edges.iloc[np.argsort(-edges.J.abs().to_numpy(), kind="stable")[:most]]
 
 
-def _label(name: str) -> str:
+def node_label(name: str) -> str:
     return style.plain(name if len(name) <= 26 else name[:25] + "\N{HORIZONTAL ELLIPSIS}")
 
 
