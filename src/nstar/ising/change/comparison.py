@@ -21,6 +21,7 @@ from nstar.ising.learning import check_size, learn
 from nstar.ising.solver import NoOptimum
 from nstar.measure.resampling import p_value, reaches
 from nstar.parallel import spread_draws
+from nstar.wording import listed
 
 LEVEL = 0.05
 NULLS = ("couplings", "distributions")
@@ -110,7 +111,7 @@ def compare(
     _warn_of_design(pool, permutations, len(tested[0]), correction)
     if unsettled := sorted({*fits[0].unconverged, *fits[1].unconverged}):
         warnings.warn(
-            f"{method} has no finite fit for {', '.join(names[node] for node in nodes[unsettled])} in one group: "
+            f"{method} has no finite fit for {listed(names[node] for node in nodes[unsettled])} in one group: "
             "their largest couplings mean only 'large'. The ridge method always has a fit",
             stacklevel=2,
         )
@@ -197,7 +198,7 @@ def _comparable(pool: Pool, names: Sequence[str]) -> np.ndarray:
     ):
         if marked.any():
             counts = (f"{names[u]} (+1 in {ups[0, u]} and {ups[1, u]} rows)" for u in np.flatnonzero(marked))
-            warnings.warn(f"variables {what}: {', '.join(counts)}", stacklevel=3)
+            warnings.warn(f"variables {what}: {listed(counts)}", stacklevel=3)
     return np.flatnonzero(kept)
 
 
