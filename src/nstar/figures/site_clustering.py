@@ -18,7 +18,7 @@ _LEAST_SHOWN = 1e-6
 
 def draw(table: pd.DataFrame) -> Figure:
     figure = Figure(figsize=(style.PAGE_WIDTH, 4.4), layout="constrained")
-    grid = figure.add_gridspec(2, height_ratios=[4, 5])
+    grid: Any = figure.add_gridspec(2, height_ratios=[4, 5])
     humps = table[table.quantity == "share_of_sites"].groupby("leaves")
     for cell, (leaves, rows) in zip(grid[0].subgridspec(1, len(humps)), humps, strict=True):
         axis, pairs = figure.add_subplot(cell), rows.pairs.iloc[0]

@@ -13,7 +13,7 @@ _ALONG = np.linspace(0, 1, 20)
 
 def draw(table: pd.DataFrame) -> Figure:
     figure = Figure(figsize=(style.PAGE_WIDTH, 5.0), layout="constrained")
-    grid = figure.add_gridspec(2, height_ratios=[2.3, 1])
+    grid: Any = figure.add_gridspec(2, height_ratios=[2.3, 1])
     upper = grid[0].subgridspec(2, 2, width_ratios=[1.8, 1])
     rows = dict(list(table.groupby("quantity")))
     _landscape(figure.add_subplot(upper[:, 0]), rows["ell"].set_index("topology"))
