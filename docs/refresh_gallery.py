@@ -34,7 +34,7 @@ def markdown(table):
 def gallery():
     outputs = Plan(read_yaml(DOCS.parent / "config/config.yaml") | {"scale": "paper"}, DOCS.parent).outputs
     (DOCS / "figures").mkdir(exist_ok=True)
-    yield "# Gallery\n\nThe main figures at the paper scale. `make gallery` refreshes this page; `report.html` has them all."
+    yield "# Gallery\n\nThe main figures at the paper scale, by `make gallery`. `report.html` has them all."
     for name in SHOWN:
         shutil.copyfile(RESULTS / f"figures/{name}.png", DOCS / f"figures/{name}.png")
         caption = outputs[name]["caption"].replace("*", "\\*")

@@ -96,7 +96,7 @@ def csv_file(table: Callable[[], Any]) -> Callable[[Path], None]:
 
 def figure_files(name: str, draw: Callable[[], Any], kinds: str = "png pdf") -> dict[str, Callable[[Path], None]]:
     """Writers for one figure in several formats. It is drawn once, and only if it is written."""
-    drawn = []
+    drawn: list[Any] = []
 
     def write(path: Path) -> None:
         from nstar.figures import style

@@ -63,6 +63,9 @@ def fit_jointly(data: Counts, alpha: float = 0.0) -> np.ndarray:
 class _Search:
     """`theta` holds the fields, then the couplings of `model.edges`; those not `free` are 0."""
 
+    _free: np.ndarray
+    _covariance: np.ndarray
+
     def __init__(self, data: Counts, alpha: float) -> None:
         self._size, self._alpha, self._rows = data.size, alpha, NodeRows(data)
         self._level, self.price = 0.5 / np.sqrt(data.total), 0.0
@@ -76,7 +79,7 @@ class _Search:
 
     def settle(self, rounds: int) -> bool:
         """Grow and prune; True once a graph comes round again."""
-        seen = set()
+        seen: set[bytes] = set()
         for _ in range(rounds):
             before = self._support()
             if self._grow() or not seen:
