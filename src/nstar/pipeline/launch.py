@@ -1,5 +1,6 @@
 """What the rules call: a plan's jobs in the form that Snakemake needs."""
 
+import atexit
 import copy
 import gc
 import os
@@ -16,6 +17,7 @@ from snakemake.utils import update_config
 
 from nstar.errors import InputError
 from nstar.identity import canonical
+from nstar.pipeline.code_memo import CodeMemo
 from nstar.pipeline.config import read_yaml
 from nstar.pipeline.console import Stop
 from nstar.pipeline.plan import POINT_STAGES, Plan
@@ -30,8 +32,9 @@ class Launcher:
     """A rule's wildcard `key` picks its job."""
 
     def __init__(self, workflow: Any, config: dict[str, Any]) -> None:
-        # Snakemake's imports leave a million objects that every collection would visit again.
+        # Snakemake's imports and its graph of jobs live to the end; collecting them often finds nothing.
         gc.freeze()
+        gc.set_threshold(100_000)
         self._workflow, self._project = workflow, Path(str(workflow.current_basedir))
         try:
             # Not a `configfile:`, which Snakemake skips in a module that is given a config.
@@ -44,7 +47,9 @@ class Launcher:
             print(f"nstar: {cause}", file=sys.stderr, flush=True)
             # Snakemake would wrap an exception, or sys.exit, in a traceback.
             os._exit(2)
-        self._versions, self._workers = Versions(self.plan), Workers(self._modules_to_run)
+        memo = CodeMemo(_STAMPS / "code.json")
+        atexit.register(memo.save)
+        self._versions, self._workers = Versions(self.plan, memo.digest), Workers(self._modules_to_run)
         # Inside a submission, Snakemake takes every core that it can see, which may be the whole node's.
         granted = int(os.environ.get("SLURM_CPUS_PER_TASK", 1))
         self._core = threading.Semaphore(granted) if workflow.remote_exec else nullcontext()

@@ -5,11 +5,14 @@ ended on a cluster after Snakemake was killed, and then takes any file that it f
 down the chain, and a grid point's files carry theirs in their names.
 """
 
+from collections.abc import Callable
 from functools import cache
 from importlib import metadata
+from operator import attrgetter
 from pathlib import Path
 
 from nstar.identity import canonical, digest
+from nstar.pipeline.grid import Job
 from nstar.pipeline.origin import checksum
 from nstar.pipeline.plan import POINT_STAGES, Plan
 
@@ -20,8 +23,8 @@ _PRESENTING = ("pandas", "matplotlib")
 class Versions:
     """Worked out on demand, so that one area's run reads no other area's code."""
 
-    def __init__(self, plan: Plan) -> None:
-        self._plan = plan
+    def __init__(self, plan: Plan, code: Callable[[Job], str] = attrgetter("code")) -> None:
+        self._plan, self._code = plan, code
         self._makers = {
             file: (stage, key) for stage, jobs in plan.jobs.items() for key in jobs for file in plan.files(stage, key)
         }
@@ -36,7 +39,7 @@ class Versions:
             job = self._plan.jobs[stage][key]
             libraries = _installed(_NUMERICAL if stage in POINT_STAGES else _PRESENTING)
             read = [self._of_file(file) for file in self._needs(stage, key)]
-            self._known[stage, key] = digest(canonical([job.spec, job.code, libraries, read]))
+            self._known[stage, key] = digest(canonical([job.spec, self._code(job), libraries, read]))
         return self._known[stage, key]
 
     def inputs(self, stage: str, key: str) -> list[str]:
