@@ -90,6 +90,12 @@ def test_a_shared_job_gets_the_largest_request_and_a_retry_doubles_it():
     assert [amount(plan, "estimate", key, "mem_mb", attempt) for attempt in (1, 2, 3)] == [700, 1400, 2800]
 
 
+def test_the_paper_scale_is_at_most_a_few_hundred_submissions():
+    jobs = Plan(DEFAULT | {"scale": "paper"}, ROOT).jobs
+    together = read_yaml(ROOT / "profiles/slurm/config.yaml")["group-components"]
+    assert len(jobs["sample"]) / together["points"] + len(jobs["bound"]) / together["bounds"] < 300
+
+
 @pytest.mark.parametrize("name", ["all", "report", "own"])
 def test_an_output_cannot_take_the_name_of_a_rule(name):
     with pytest.raises(InputError, match="has this name"):

@@ -2,6 +2,7 @@
 
 import math
 import re
+import textwrap
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,7 @@ from nstar.pipeline.display import Column, read_shown
 # Widths are in characters of \scriptsize: an article's line holds about this many.
 _LINE, _GAP, _WRAPS = 85, 1.6, (22, 14, 9)
 _PAGE_LINES, _HEAD_LINES = 55, 5
+_BREAK = re.compile(r"(?<=[ _,/])|(?<=[a-zA-Z]-)|(?<=\.)(?=[a-zA-Z])")
 _SMALL = r"\scriptsize\setlength{\tabcolsep}{3pt}"
 # pylatexenc leaves these to become ligatures, other glyphs, or a row's optional argument.
 _LITERAL = {"|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}", "-": "{-}", "`": r"\`{}", '"': r"\texttt{\char34}"}
@@ -86,8 +88,8 @@ def _sized(column: Column, wrap: int) -> Sized:
     longest = max((len(cell) + column.numeric * cell.count("-") for cell in column.cells), default=0)
     if column.numeric or longest <= max(wrap, header):
         return Sized(column, max(longest, header), wraps=False)
-    word = max(len(word) for cell in set(column.cells) for word in re.split(r"[ _,/-]|\.(?=[a-z])", cell))
-    width = max(wrap, header, min(word + 1, _WRAPS[0]), round(2 * math.sqrt(_mean_length(column))))
+    word = max(len(word) for cell in set(column.cells) for word in _BREAK.split(cell))
+    width = max(wrap, header, min(word, wrap + 2), round(2 * math.sqrt(_mean_length(column))))
     return Sized(column, min(width, longest, _LINE // 2), wraps=True)
 
 
@@ -123,7 +125,7 @@ def _head(part: list[Sized]) -> list[str]:
 
 
 def _body(part: list[Sized]) -> list[str]:
-    cells = [[_cell(cell, column.numeric, wraps) for cell in column.cells] for column, _, wraps in part]
+    cells = [[_cell(cell, each) for cell in each.column.cells] for each in part]
     return [_row(row) for row in zip(*cells, strict=True)]
 
 
@@ -143,13 +145,17 @@ def _header(column: Column, width: int) -> str:
     return rf"\begin{{tabular}}[b]{{@{{}}{'r' if column.numeric else 'l'}@{{}}}}{stacked}\end{{tabular}}"
 
 
-def _cell(cell: str, numeric: bool, wraps: bool) -> str:
-    if numeric:
+def _cell(cell: str, sized: Sized) -> str:
+    if sized.column.numeric:
         number = re.sub(r"e\+?(-?)0*(\d+)", r"{\\times}10^{\1\2}", cell).replace("inf", r"\infty")
         return number and f"${number}$"
-    if wraps:
-        return r"\raggedright\hspace{0pt}" + re.sub(r"(\{-\}|\\_|[,/]|\.(?=[a-z]))", r"\1\\allowbreak{}", _text(cell))
-    return _text(cell)
+    if not sized.wraps:
+        return _text(cell)
+    words = [
+        r"\allowbreak{}".join(_text(piece) for part in _BREAK.split(word) for piece in textwrap.wrap(part, sized.width))
+        for word in cell.split()
+    ]
+    return r"\raggedright\hspace{0pt}" + " ".join(words)
 
 
 @cache
