@@ -60,6 +60,12 @@ def test_fresh_comparisons_have_the_planned_power():
     assert 1 < found.bound.value < found.n_low
 
 
+def test_where_false_edges_are_the_obstacle_a_threshold_is_planned_for_too():
+    found = plan(chain(*[0.6] * 9), sizes=(50, 2000), replicates=30, rng=0, gamma=0)
+    assert (found.status, found.thresholded.status) == ("not_reached", "reached")
+    assert found.thresholded.options == {"method": "ebic", "gamma": 0, "threshold": 0.3}
+
+
 def test_a_plan_does_not_depend_on_the_cores():
     one, two = (plan(chain(0.5, 0.4), replicates=30, rng=3, cores=cores) for cores in (1, 2))
     assert one == two

@@ -10,7 +10,6 @@ import tempfile
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -50,6 +49,9 @@ def whole_number(least: int) -> Callable[[str], int]:
 
 def deliver(arguments: argparse.Namespace, compute: Callable[[], Result]) -> int:
     """Run a command. The UserWarnings that it raises go into the record and to standard error."""
+    # Imported here because it would take a third of the time of --help.
+    from importlib.metadata import version
+
     folder = getattr(arguments, "folder", None)
     if folder and folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file: give -o a folder")

@@ -35,7 +35,7 @@ def draw_network(nodes: pd.DataFrame, edges: pd.DataFrame, groups: Sequence[str]
     for panel, axis in enumerate(figure.subplots(1, panels, squeeze=False)[0]):
         own = shown.group.to_numpy() == panel if groups else slice(None)
         _draw_graph(axis, nodes, spots, ends[own], couplings[own], 0.25 + thick * sizes[own])
-        axis.set_title(node_label(groups[panel]) if groups else "")
+        axis.set_title(node_label(groups[panel]) if groups else "", pad=10)
     entries: dict[str, Any] = {}
     if len(shown):
         entries[f"$J$ = {largest:.2g}"] = Line2D(
@@ -54,7 +54,7 @@ def draw_network(nodes: pd.DataFrame, edges: pd.DataFrame, groups: Sequence[str]
     if groups:
         figure.suptitle(f"{count} in all; couplings $J$ of $-1$/$+1$ spins")
     else:
-        axis.set_title(f"{count}; couplings $J$ of $-1$/$+1$ spins")
+        axis.set_title(f"{count}; couplings $J$ of $-1$/$+1$ spins", pad=10)
     return figure
 
 
@@ -63,7 +63,7 @@ def _draw_graph(
 ) -> None:
     for chosen, colour, dashes in ((couplings > 0, _POSITIVE, "-"), (couplings < 0, _NEGATIVE, (0, (2.5, 1)))):
         axis.add_collection(
-            LineCollection(list(spots[ends[chosen]]), colors=colour, linewidths=widths[chosen], ls=dashes, alpha=0.8)
+            LineCollection(_arcs(spots[ends[chosen]]), colors=colour, linewidths=widths[chosen], ls=dashes, alpha=0.8)
         )
     faces = np.where(nodes.estimated, "white", "0.7")
     axis.scatter(*spots.T, s=min(90, 2500 / len(nodes)), c=faces, edgecolors="0.15", linewidths=0.7, zorder=3)
@@ -84,7 +84,6 @@ def _draw_graph(
                 **look,
             )
     axis.margins(0.08)
-    axis.set_aspect("equal", "datalim")
     axis.set_axis_off()
 
 
@@ -107,6 +106,13 @@ def draw_intervals(edges: pd.DataFrame) -> Figure:
 
 def _strongest(edges: pd.DataFrame, most: int) -> pd.DataFrame:
     return edges.iloc[np.argsort(-edges.J.abs().to_numpy(), kind="stable")[:most]]
+
+
+def _arcs(lines: np.ndarray) -> list[np.ndarray]:
+    """Slightly bent, so that an edge which passes a node cannot be taken to end there."""
+    along = np.linspace(0, 1, 13)[:, None]
+    starts, spans = lines[:, :1], lines[:, 1:] - lines[:, :1]
+    return list(starts + along * spans + 0.2 * along * (1 - along) * spans[..., ::-1] * [-1, 1])
 
 
 def node_label(name: str) -> str:

@@ -63,6 +63,7 @@ class Plan:
     bound: Bound
     bound_meaning: str
     options: dict[str, Any]
+    thresholded: "Plan | None" = None
 
 
 def plan(
@@ -80,15 +81,17 @@ def plan(
     """The n, between the two `sizes`, at which `goal` (default: exact recovery) is met with this probability.
 
     `method` and `options` go to `learn`. For recovery, a method that selects no edges gets half the weakest
-    coupling as its threshold, unless one is given.
+    coupling as its threshold, unless one is given. One that selects is left as it is; but where its false
+    edges keep it from the goal, `thresholded` holds the plan with that threshold.
     """
     goal = goal or Recovery()
     models, safe = goal.models(model), _safe_target(probability, replicates)
     ladder = _ladder(*sizes, model.size * max(1.0, getattr(goal, "ratio", 1.0)))
-    options = {"method": method or goal.default_method, **options}
+    options, generator = {"method": method or goal.default_method, **options}, np.random.default_rng(rng)
+    half_weakest = float(np.abs(model.couplings[model.couplings != 0]).min(initial=np.inf) / 2)
     if isinstance(goal, Recovery) and not method_named(options["method"]).selects:
-        options.setdefault("threshold", float(np.abs(model.couplings[model.couplings != 0]).min() / 2))
-    study = _Study(models, goal, ladder, options, np.random.default_rng(rng), cores)
+        options.setdefault("threshold", half_weakest)
+    study = _Study(models, goal, ladder, options, generator, cores)
     bound, meaning = goal.bound(model, probability)
     start = min(int(np.searchsorted(ladder, _ABOVE_BOUND * np.nan_to_num(bound.value))), len(ladder) * 2 // 3)
     # What single simulated data sets are warned of is of no concern to the user.
@@ -103,6 +106,11 @@ def plan(
     if errors := sum(point.errors for point in curve):
         warnings.warn(f"the method had no answer in {errors} trials, which count as failures", stacklevel=2)
     shown = window[int(passed.argmax())] if passed.any() else window[-1]
+    thresholded = None
+    if status == "not_reached" and curve[-1].false > curve[-1].missed and "threshold" not in options:
+        # Two digits can be typed, and make no difference.
+        effort: dict[str, Any] = {"probability": probability, "sizes": sizes, "replicates": replicates, "cores": cores}
+        thresholded = plan(model, goal, rng=generator, threshold=float(f"{half_weakest:.2g}"), **effort, **options)
     return Plan(
         status,
         n,
@@ -115,6 +123,7 @@ def plan(
         bound,
         meaning,
         options,
+        thresholded,
     )
 
 

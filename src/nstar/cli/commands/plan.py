@@ -14,6 +14,8 @@ from nstar.cli.reading import add_binary_options, binary_options
 from nstar.errors import InputError
 from nstar.wording import listed
 
+_ANSWER = "status", "n", "n_star", "n_low", "n_high"
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     whole, source = output.whole_number, parser.add_mutually_exclusive_group(required=True)
@@ -53,7 +55,11 @@ def _plan(arguments: argparse.Namespace) -> output.Result:
     sizes = arguments.min_n or min(20, arguments.max_n), arguments.max_n
     effort = {"replicates": arguments.replicates, "rng": arguments.seed, "cores": arguments.cores}
     found = plan(model, goal, probability=arguments.probability, sizes=sizes, **effort, **method_options(arguments))
-    record = {key: getattr(found, key) for key in ("status", "n", "n_star", "n_low", "n_high")}
+    record = {key: getattr(found, key) for key in _ANSWER}
+    if other := found.thresholded:
+        record["thresholded"] = {"threshold": other.options["threshold"]} | {
+            key: getattr(other, key) for key in _ANSWER
+        }
     record |= {"goal": str(goal), "probability": arguments.probability, "nodes": names, "range": sizes}
     record |= {"method": found.options["method"], "method_options": found.options}
     bound = int(found.bound.value) if found.bound.value < float("inf") else None
@@ -156,7 +162,12 @@ def _obstacles(record: dict[str, Any], last: dict[str, Any]) -> list[str]:
     if record.get("missed"):
         shares = (f"{edge['a']}-{edge['b']} ({edge['share']:.0%})" for edge in record["missed"])
         lines.append(f"Edges missed there, with their share of the trials: {listed(shares, 5)}.")
-    if last["high"] >= record["probability"]:
+    if (other := record.get("thresholded")) and other["n"]:
+        lines.append(
+            f"False edges are the obstacle ({last['false_edges']:.2g} in a trial, on average). If the data are "
+            f"learned with --threshold {other['threshold']:g}, half the weakest coupling, n = {other['n']:,} is enough."
+        )
+    elif last["high"] >= record["probability"]:
         lines.append("That is too near the goal to tell: raise --max-n or --replicates.")
     elif last.get("false_edges", 0) > last.get("missed_edges", 0):
         lines.append(
