@@ -134,7 +134,8 @@ def _walk(
                 withheld = (deviances[lane] - deviance) / (ratio**-2.0 - 1)
                 hope = max(deviance - 2 * withheld, 0.0) + cost * (slopes - _SPARE_SLOPES)
             else:
-                hope = floors[lane] + cost * lasting
+                # A slope with the same sign now and at the end may yet vanish in between.
+                hope = floors[lane] + cost * (lasting - 1)
             deviances[lane] = deviance
             steps[lane] += direction
             walking[lane] = hope < scores[lane] and 0 < steps[lane] < PENALTIES

@@ -27,6 +27,8 @@ from nstar.parallel import spread
 
 MAX_CELLS = 2 * 10**8
 _STEP = 1.25
+# Up to this many nodes, samples repeat so often that large sizes cost little.
+_FEW_NODES = 12
 _ONE_SIDED_Z = 1.6448536269514722
 # n* is seldom nearer to its lower bound than this factor, so the search starts there.
 _ABOVE_BOUND = 15
@@ -56,6 +58,7 @@ class Plan:
     n_star: int | None
     n_low: int | None
     n_high: int | None
+    sizes: tuple[int, int]
     curve: list[Point]
     errors_at: int
     missed: dict[tuple[int, int], float]
@@ -72,7 +75,7 @@ def plan(
     method: str | None = None,
     *,
     probability: float = 0.8,
-    sizes: tuple[int, int] = (20, 100_000),
+    sizes: tuple[int | None, int | None] = (None, None),
     replicates: int = 200,
     rng: Seed = None,
     cores: int | None = None,
@@ -80,13 +83,15 @@ def plan(
 ) -> Plan:
     """The n, between the two `sizes`, at which `goal` (default: exact recovery) is met with this probability.
 
+    The sizes are by default 20 and 100,000, or 20,000 for more than 12 nodes.
     `method` and `options` go to `learn`. For recovery, a method that selects no edges gets half the weakest
     coupling as its threshold, unless one is given. One that selects is left as it is; but where its false
     edges keep it from the goal, `thresholded` holds the plan with that threshold.
     """
     goal = goal or Recovery()
     models, safe = goal.models(model), _safe_target(probability, replicates)
-    ladder = _ladder(*sizes, model.size * max(1.0, getattr(goal, "ratio", 1.0)))
+    most = sizes[1] or max(100_000 if model.size <= _FEW_NODES else 20_000, 10 * (sizes[0] or 0))
+    ladder = _ladder(sizes[0] or min(20, most), most, model.size * max(1.0, getattr(goal, "ratio", 1.0)))
     options, generator = {"method": method or goal.default_method, **options}, np.random.default_rng(rng)
     half_weakest = float(np.abs(model.couplings[model.couplings != 0]).min(initial=np.inf) / 2)
     if isinstance(goal, Recovery) and not method_named(options["method"]).selects:
@@ -117,6 +122,7 @@ def plan(
         _whole(estimate.value, round),
         _whole(estimate.low, math.floor),
         _whole(estimate.high, math.ceil),
+        (ladder[0], ladder[-1]),
         curve,
         ladder[shown],
         *study.errors(shown),

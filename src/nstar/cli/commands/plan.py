@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     goal.add_argument("--ratio", type=float, default=1.0, help="the second group's size over the first's (default: 1)")
     effort = parser.add_argument_group("search")
     effort.add_argument("--min-n", type=whole(4), metavar="N", help="default: 20")
-    effort.add_argument("--max-n", type=whole(4), default=100_000, metavar="N", help="default: 100000")
+    effort.add_argument("--max-n", type=whole(4), metavar="N", help="default: 100000; past 12 nodes, 20000")
     effort.add_argument("--replicates", type=whole(1), default=200, metavar="R", help="per size (default: 200)")
     effort.add_argument("--permutations", type=whole(1), default=99, metavar="B", help="per comparison (default: 99)")
     add_method_options(parser, "default: ebic, or ridge for a comparison")
@@ -52,7 +52,7 @@ def _plan(arguments: argparse.Namespace) -> output.Result:
 
     model, names = _model(arguments)
     goal = _goal(arguments, model, names)
-    sizes = arguments.min_n or min(20, arguments.max_n), arguments.max_n
+    sizes = arguments.min_n, arguments.max_n
     effort = {"replicates": arguments.replicates, "rng": arguments.seed, "cores": arguments.cores}
     found = plan(model, goal, probability=arguments.probability, sizes=sizes, **effort, **method_options(arguments))
     record = {key: getattr(found, key) for key in _ANSWER}
@@ -60,7 +60,7 @@ def _plan(arguments: argparse.Namespace) -> output.Result:
         record["thresholded"] = {"threshold": other.options["threshold"]} | {
             key: getattr(other, key) for key in _ANSWER
         }
-    record |= {"goal": str(goal), "probability": arguments.probability, "nodes": names, "range": sizes}
+    record |= {"goal": str(goal), "probability": arguments.probability, "nodes": names, "range": found.sizes}
     record |= {"method": found.options["method"], "method_options": found.options}
     bound = int(found.bound.value) if found.bound.value < float("inf") else None
     record["lower_bound"] = {"n": bound, "method": found.bound.method, "meaning": found.bound_meaning}
