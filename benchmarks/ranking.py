@@ -4,10 +4,10 @@ Both start from the table of wins. igraph is stopped once it is far behind, and 
 """
 
 import multiprocessing
-import signal
 from pathlib import Path
 
 import numpy as np
+import psutil
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 from timing import cpu_seconds
@@ -17,7 +17,7 @@ from nstar.readers.ballots import read_ballots
 
 ROOT = Path(__file__).parent.parent
 OPEN = {"mallows_n200_r5_b0.03.soc", "00011-00000002.soc"}
-SEED = 2027
+SEED = 2028
 
 
 def igraph_excess(wins):
@@ -38,16 +38,19 @@ def time_igraph(wins, patience):
     """Its CPU time and excess; the excess is None if it was stopped."""
 
     def child():
-        signal.setitimer(signal.ITIMER_PROF, patience)
         first = cpu_seconds(lambda: igraph_excess(wins), repeats=1, warm_up=False)
         sender.send(first if first[0] > 0.1 else cpu_seconds(lambda: igraph_excess(wins), warm_up=False))
 
     receiver, sender = multiprocessing.Pipe(duplex=False)
     process = multiprocessing.get_context("fork").Process(target=child)
     process.start()
+    # A CPU timer in the child would coarsen its clock to the kernel's tick.
+    while not receiver.poll(0.02) and psutil.Process(process.pid).cpu_times().user < patience:
+        assert process.is_alive() or receiver.poll()
+    result = receiver.recv() if receiver.poll() else (patience, None)
+    process.kill()
     process.join()
-    assert process.exitcode in (0, -signal.SIGPROF)
-    return receiver.recv() if receiver.poll() else (patience, None)
+    return result
 
 
 def fresh_tables(rng):
@@ -67,7 +70,7 @@ def fresh_tables(rng):
         yield f"Mallows, n = {n}, r = {r}, beta = {beta}", Profile.from_orders(orders).wins()
     for n, p in [(18, 0.35), (40, 0.12), (70, 0.06)]:
         yield f"tournament, n = {n}, p = {p}", noisy_tournament(rng.permutation(n), p, rng).astype(int)
-    for n, r, seen in [(60, 40, 6), (200, 150, 4)]:
+    for n, r, seen in [(60, 40, 6), (200, 80, 4)]:
         orders = Mallows(rng.permutation(n), 3 / n).sample(r, rng)
         ballots = [order[np.sort(rng.choice(n, seen, replace=False))].tolist() for order in orders]
         yield f"{r} ballots of {seen} among {n} items", Profile.from_ballots(ballots).wins()

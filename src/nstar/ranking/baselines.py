@@ -9,7 +9,7 @@ from nstar.errors import InputError
 from nstar.jit import kernel
 from nstar.ranking.components import components
 from nstar.ranking.orders import by_row_sum, excess, restricted
-from nstar.ranking.sets import packed, take_lowest
+from nstar.ranking.sets import majorities, take_lowest
 
 MOST_BRANCHED_ITEMS = 62
 
@@ -69,7 +69,7 @@ def branch_and_bound(margins: np.ndarray, most_nodes: int = 10**6) -> Branched:
     if len(margins) > MOST_BRANCHED_ITEMS:
         raise InputError(f"branch and bound takes at most {MOST_BRANCHED_ITEMS} items, not {len(margins)}")
     order = np.full(len(margins), -1)
-    nodes = _best_first(margins, packed(margins < 0).ravel(), most_nodes, order)
+    nodes = _best_first(margins, majorities(margins)[1].ravel(), most_nodes, order)
     return Branched(order if order[0] >= 0 else None, nodes)
 
 

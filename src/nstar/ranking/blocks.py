@@ -8,8 +8,8 @@ their two sums. So a majority can reverse them only if 2 (D(a) + D(b)) > (g + 1)
 import numpy as np
 
 from nstar.jit import inline, kernel
-from nstar.ranking.orders import MOST_ITEMS, check_size
-from nstar.ranking.solver import Component, Limits, solve
+from nstar.ranking.orders import MOST_ITEMS
+from nstar.ranking.solver import Component, Limits, solve, solve_pieces
 
 
 def mean_rank(places: np.ndarray, counts: np.ndarray | None = None) -> np.ndarray:
@@ -19,18 +19,11 @@ def mean_rank(places: np.ndarray, counts: np.ndarray | None = None) -> np.ndarra
 
 def solve_places(places: np.ndarray, counts: np.ndarray, limits: Limits) -> tuple[np.ndarray, list[Component]]:
     """A Kemeny order, and its components of more than one item."""
-    places, parts = np.ascontiguousarray(places, dtype=np.int32), []
+    places = np.ascontiguousarray(places, dtype=np.int32)
     order = mean_rank(places, counts)
     reach = _tidy_and_reach(places, counts, order)
     stops = np.flatnonzero(np.maximum.accumulate(reach) == np.arange(len(order))) + 1
-    sizes = stops - np.append(0, stops[:-1])
-    check_size(sizes.max())
-    for size, stop in sorted(zip(sizes[sizes > 1].tolist(), stops[sizes > 1].tolist(), strict=True)):
-        items = order[stop - size : stop].copy()
-        within, found = solve(margins_among(places, counts, items), limits)
-        order[stop - size : stop] = items[within]
-        parts += [(stop, part._replace(items=items[part.items])) for part in found]
-    return order, [part for _, part in sorted(parts, key=lambda pair: pair[0])]
+    return solve_pieces(order, stops, lambda items: solve(margins_among(places, counts, items).clip(0), limits))
 
 
 def margins_among(places: np.ndarray, counts: np.ndarray, items: np.ndarray) -> np.ndarray:

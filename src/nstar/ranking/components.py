@@ -1,41 +1,44 @@
-"""The strongly connected components of the majority's arcs (Kosaraju's two searches, on a dense table)."""
+"""The strongly connected components of the majority's arcs (Kosaraju's two searches, on sets of items)."""
 
 import numpy as np
 
 from nstar.jit import kernel
+from nstar.ranking.sets import majorities, take_lowest
 
 
-def components(margins: np.ndarray) -> list[np.ndarray]:
-    """Each component's items, lowest first. No positive margin points from a component to an earlier one."""
-    size = len(margins)
-    finished, _ = _search(margins, np.arange(size - 1, -1, -1), 1)
-    items, ends = _search(margins, finished[::-1].copy(), -1)
-    stops = (np.flatnonzero(ends) + 1).tolist()
-    pieces = (items[start:stop] for start, stop in zip([0, *stops], stops, strict=False))
-    return [np.sort(piece) if len(piece) > 1 else piece for piece in pieces]
+def components(table: np.ndarray) -> list[np.ndarray]:
+    """From wins or margins: each component's items, lowest first. No majority points back to an earlier component."""
+    order, stops = component_order(table)
+    return np.split(order, stops[:-1])
+
+
+def component_order(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The components end to end, and where each stops."""
+    beats, beaten_by = majorities(table)
+    finished, _ = _search(beats, np.arange(len(table) - 1, -1, -1))
+    _, trees = _search(beaten_by, finished[::-1].copy())
+    return np.argsort(trees, kind="stable"), np.bincount(trees).cumsum()
 
 
 @kernel
-def _search(margins: np.ndarray, roots: np.ndarray, direction: int) -> tuple[np.ndarray, np.ndarray]:
-    """Depth first, along the arcs or against them: the items as they finish, and where each tree ends."""
-    size, done = len(roots), 0
-    finished, ends = np.zeros(size, np.int64), np.zeros(size, np.int64)
-    stack, tried, seen = np.zeros(size, np.int64), np.zeros(size, np.int64), np.zeros(size, np.int64)
+def _search(arcs: np.ndarray, roots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Depth first: the items as they finish, and the number of each item's tree."""
+    (size, words), done, tree = arcs.shape, 0, -1
+    finished, trees = np.zeros(size, np.int64), np.zeros(size, np.int64)
+    stack, seen = np.zeros(size, np.int64), np.zeros(words, np.int64)
     for root in roots:
-        if seen[root]:
+        if seen[root >> 6] >> (root & 63) & 1:
             continue
-        stack[0], seen[root], depth = root, 1, 1
+        stack[0], depth, tree = root, 1, tree + 1
         while depth:
-            item = stack[depth - 1]
-            other = tried[item]
-            while other < size and (seen[other] or direction * margins[item, other] <= 0):
-                other += 1
-            tried[item] = other
-            if other < size:
-                stack[depth], seen[other] = other, 1
+            item, word = stack[depth - 1], 0
+            seen[item >> 6] |= 1 << (item & 63)
+            while word < words and not arcs[item, word] & ~seen[word]:
+                word += 1
+            if word < words:
+                stack[depth] = 64 * word + take_lowest(arcs[item, word] & ~seen[word])[1]
                 depth += 1
             else:
-                finished[done] = item
+                finished[done], trees[item] = item, tree
                 done, depth = done + 1, depth - 1
-        ends[done - 1] = 1
-    return finished, ends
+    return finished, trees

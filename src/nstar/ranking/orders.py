@@ -25,7 +25,11 @@ def as_orders(orders: ArrayLike) -> np.ndarray:
 
 
 def margins_of(wins: ArrayLike) -> np.ndarray:
-    """wins - wins.T, from a checked table."""
+    return differences(as_wins(wins))
+
+
+def as_wins(wins: ArrayLike) -> np.ndarray:
+    """A table of wins, checked."""
     table = np.asarray(wins)
     if table.ndim != 2 or table.shape[0] != table.shape[1] or not table.size:
         raise InputError(f"wins must be a square table, not one of shape {table.shape}")
@@ -33,9 +37,9 @@ def margins_of(wins: ArrayLike) -> np.ndarray:
     whole = table.dtype.kind in "biu" or (table.dtype.kind == "f" and (table == np.floor(table)).all())
     if not whole or table.min() < 0:
         raise InputError("wins must be whole numbers, none negative: scale fractional weights up")
-    if table.sum(dtype=float) > MOST_TOTAL_WEIGHT:
+    if float(table.max()) * table.size > MOST_TOTAL_WEIGHT and table.sum(dtype=float) > MOST_TOTAL_WEIGHT:
         raise InputError(f"the pairs' weights sum to more than {MOST_TOTAL_WEIGHT:.0e}: scale them down")
-    return _differences(np.ascontiguousarray(table, dtype=np.int64))
+    return np.ascontiguousarray(table, dtype=np.int64)
 
 
 def check_size(items: int) -> None:
@@ -108,7 +112,7 @@ def excess(margins: np.ndarray, order: np.ndarray) -> int:
 
 
 @kernel
-def _differences(wins: np.ndarray) -> np.ndarray:
+def differences(wins: np.ndarray) -> np.ndarray:
     size = len(wins)
     margins = np.empty((size, size), np.int64)
     # In strips, so that the transposed reads stay in the cache.

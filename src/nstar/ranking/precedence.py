@@ -9,17 +9,29 @@ cannot lie between them, so each fixed pair helps to fix others.
 import numpy as np
 
 from nstar.jit import kernel
-from nstar.ranking.sets import packed, take_lowest
+from nstar.ranking.sets import majorities, take_lowest
 
 # The two moves are mixed in quarters.
 _PARTS = 4
 
 
+def tie_broken(margins: np.ndarray) -> np.ndarray:
+    """Margins whose optima are those of these that lie nearest to 0..n-1, if such large numbers fit in 64 bits.
+
+    Only a strict gain fixes a pair or prunes a prefix, so this makes the search several times smaller.
+    """
+    scale = len(margins) ** 2
+    if 8 * scale**2 * (int(margins.max()) + 1) >= 2**63:
+        return margins
+    items = np.arange(len(margins))
+    return scale * margins + np.sign(items - items[:, None])
+
+
 def fixed_pairs(margins: np.ndarray) -> np.ndarray:
     """Row x is the set of items that follow x in every optimum. Fastest if the items are numbered in a good order."""
-    beats, beaten_by = packed(margins > 0), packed(margins < 0)
-    after = np.zeros_like(beats)
-    _fix_pairs(margins, beats, beaten_by, after, np.zeros_like(beats))
+    beats, beaten_by = majorities(margins)
+    after, before = np.zeros((2, *beats.shape), np.int64)
+    _fix_pairs(margins, beats, beaten_by, after, before)
     return after
 
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from nstar.jit import kernel
-from nstar.ranking.sets import packed, take_lowest
+from nstar.ranking.orders import excess
+from nstar.ranking.sets import majorities, take_lowest
 
 # Moves are looked for among this many of the last items placed.
 _LOOK_BACK = 48
@@ -25,14 +26,15 @@ class Search(NamedTuple):
     states: int
 
 
-def search_prefixes(margins: np.ndarray, after: np.ndarray, ceiling: int, most_states: int, widest: int) -> Search:
-    """`after` holds the fixed pairs and `ceiling` is any order's excess. Gives up past `widest` states of one size."""
+def search_prefixes(margins: np.ndarray, after: np.ndarray, most_states: int, widest: int) -> Search:
+    """The items are numbered in a good order, and `after` holds the fixed pairs. `widest` limits one level's states."""
     size = len(margins)
-    everything = packed(np.ones((1, size), bool))[0]
     order = np.full(size, -1)
     widest = min(widest, most_states, 2 ** min(size, 40))
     most_states = min(most_states, size * widest + 1)
-    states = _search(margins, packed(margins < 0), after, everything, ceiling, most_states, widest, order)
+    states = _search(
+        margins, majorities(margins)[1], after, excess(margins, np.arange(size)), most_states, widest, order
+    )
     return Search(order if order[0] >= 0 else None, states)
 
 
@@ -41,7 +43,6 @@ def _search(
     margins: np.ndarray,
     beaten_by: np.ndarray,
     after: np.ndarray,
-    everything: np.ndarray,
     ceiling: int,
     most_states: int,
     widest: int,
@@ -59,7 +60,7 @@ def _search(
     table = np.zeros(slots, np.int64)
     ready, steps, step_costs = np.empty(words, np.int64), np.empty(size, np.int64), np.empty(size, np.int64)
     for word in range(words):
-        unplaced[0, 0, word] = everything[word]
+        unplaced[0, 0, word] = -1 if size >= 64 * word + 64 else ~(-1 << (size & 63))
     cost[0, 0], previous, first, states = 0, 0, 0, 1
     for level in range(size):
         now, then, stop, depth = level & 1, 1 - (level & 1), states, min(level, _LOOK_BACK)

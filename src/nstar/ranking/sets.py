@@ -3,14 +3,23 @@
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from nstar.jit import inline
+from nstar.jit import inline, kernel
 
 
-def packed(members: np.ndarray) -> np.ndarray:
-    """A row of words for each row of booleans."""
-    octets = np.zeros((len(members), -(-members.shape[1] // 64) * 8), np.uint8)
-    octets[:, : -(-members.shape[1] // 8)] = np.packbits(members, axis=1, bitorder="little")
-    return octets.view("<i8")
+@kernel
+def majorities(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """From wins or margins: the set that each item beats, and the set that beats it."""
+    size, words = len(table), (len(table) + 63) // 64
+    beats, beaten_by = np.zeros((size, words), np.int64), np.zeros((size, words), np.int64)
+    # In strips, so that the transposed reads stay in the cache.
+    for word in range(words):
+        for a in range(size):
+            won = lost = 0
+            for b in range(64 * word, min(64 * word + 64, size)):
+                won |= int(table[a, b] > table[b, a]) << (b & 63)
+                lost |= int(table[a, b] < table[b, a]) << (b & 63)
+            beats[a, word], beaten_by[a, word] = won, lost
+    return beats, beaten_by
 
 
 def unpacked(sets: np.ndarray, size: int) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,17 +10,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nstar.errors import InputError
-from nstar.ranking.components import components
+from nstar.ranking.components import component_order
 from nstar.ranking.cycles import cycle_bound
 from nstar.ranking.moves import improved
-from nstar.ranking.orders import by_row_sum, excess, margins_of, restricted, score
-from nstar.ranking.precedence import fixed_pairs
+from nstar.ranking.orders import as_wins, by_row_sum, check_size, differences, excess, restricted
+from nstar.ranking.precedence import fixed_pairs, tie_broken
 from nstar.ranking.prefixes import search_prefixes
 from nstar.ranking.sets import unpacked
 from nstar.ranking.triangles import Bracket, solve_triangles
 
 MOST_STATES = 200_000
-_WIDEST_LEVEL = 4000
+# The linear programme grows with the majorities that the start reverses, and so does the search worth trying first.
+_WIDTH_PER_REVERSAL, _LEAST_WIDTH, _MOST_WIDTH = 15, 200, 6000
 
 
 class Component(NamedTuple):
@@ -89,22 +90,39 @@ def kemeny(
     max_states, max_rounds : int
         Limits on the prefix programme and on the linear programmes. They do not depend on a clock.
     """
-    limits, margins = Limits.from_now(time_limit, max_states, max_rounds), margins_of(wins)
-    order, parts = solve(margins, limits)
-    tables = (restricted(margins, part.items) for part in parts)
-    alone = is_unique(margins[order[:-1], order[1:]], parts, tables, limits) if unique else None
-    return Solution(order, score(wins, order), parts, alone)
+    limits, wins = Limits.from_now(time_limit, max_states, max_rounds), as_wins(wins)
+    (order, parts), alone = solve(wins, limits), None
+    if unique:
+        tables = (differences(restricted(wins, part.items)) for part in parts)
+        alone = is_unique(wins[order[:-1], order[1:]] - wins[order[1:], order[:-1]], parts, tables, limits)
+    return Solution(order, excess(wins, order), parts, alone)
 
 
-def solve(margins: np.ndarray, limits: Limits) -> tuple[np.ndarray, list[Component]]:
-    """An order, and its components of more than one item."""
-    pieces, parts = components(margins), {}
-    # Small components first, so that a hard one does not use up their time.
-    for index in sorted(range(len(pieces)), key=lambda index: len(pieces[index])):
-        if len(pieces[index]) > 1:
-            parts[index] = _solve_component(margins, pieces[index], limits)
-            pieces[index] = parts[index].items
-    return np.concatenate(pieces), [parts[index] for index in sorted(parts)]
+def solve(wins: np.ndarray, limits: Limits) -> tuple[np.ndarray, list[Component]]:
+    """From a checked table: an order, and its components of more than one item."""
+
+    def solve_component(items: np.ndarray) -> tuple[np.ndarray, list[Component]]:
+        margins = differences(restricted(wins, items))
+        start = improved(margins, by_row_sum(margins))
+        found = _bracket(restricted(margins, start), limits)
+        order, gap = start[found.order], int(found.excess - found.bound)
+        return order, [Component(order, gap, "open" if gap else found.stage)]
+
+    return solve_pieces(*component_order(wins), solve_component)
+
+
+def solve_pieces(
+    order: np.ndarray, stops: np.ndarray, solve_piece: Callable[[np.ndarray], tuple[np.ndarray, list[Component]]]
+) -> tuple[np.ndarray, list[Component]]:
+    """Sort each stretch of the order alone. The small ones go first, so that a hard one does not use up their time."""
+    sizes, parts = stops - np.append(0, stops[:-1]), {}
+    check_size(sizes.max())
+    for size, stop in sorted(zip(sizes[sizes > 1].tolist(), stops[sizes > 1].tolist(), strict=True)):
+        items = order[stop - size : stop].copy()
+        within, found = solve_piece(items)
+        order[stop - size : stop] = items[within]
+        parts[stop] = [Component(items[members], gap, stage) for members, gap, stage in found]
+    return order, [part for stop in sorted(parts) for part in parts[stop]]
 
 
 def is_unique(
@@ -123,19 +141,11 @@ def is_unique(
     for table in tables:
         size = len(table)
         tilted = size * table - np.eye(size, k=1, dtype=np.int64) + np.eye(size, k=-1, dtype=np.int64)
-        rival, rival_parts = solve(tilted, limits)
+        rival, rival_parts = solve(np.maximum(tilted, 0), limits)
         if excess(tilted, rival) < excess(tilted, np.arange(size)):
             return False
         settled &= not any(part.gap for part in rival_parts)
     return settled or None
-
-
-def _solve_component(margins: np.ndarray, items: np.ndarray, limits: Limits) -> Component:
-    table = restricted(margins, items)
-    start = improved(table, by_row_sum(table))
-    found = _bracket(restricted(table, start), limits)
-    gap = int(found.excess - found.bound)
-    return Component(items[start[found.order]], gap, "open" if gap else found.stage)
 
 
 def _bracket(margins: np.ndarray, limits: Limits) -> Bracket:
@@ -144,8 +154,9 @@ def _bracket(margins: np.ndarray, limits: Limits) -> Bracket:
     if time.monotonic() < limits.deadline:
         fixed = np.zeros(margins.shape, bool)
         if limits.states:
-            after = fixed_pairs(margins)
-            best = search_prefixes(margins, after, found.excess, limits.states, _WIDEST_LEVEL).order
+            reversals, strict = excess((margins > 0).astype(np.int64), order), tie_broken(margins)
+            after, widest = fixed_pairs(strict), min(_LEAST_WIDTH + _WIDTH_PER_REVERSAL * reversals, _MOST_WIDTH)
+            best = search_prefixes(strict, after, limits.states, widest).order
             if best is not None:
                 least = excess(margins, best)
                 return Bracket(best, least, least, "prefixes")

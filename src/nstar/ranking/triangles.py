@@ -13,7 +13,7 @@ import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, linprog, milp
 from scipy.sparse import csr_array
 
-from nstar.ranking.components import components
+from nstar.ranking.components import component_order
 from nstar.ranking.cycles import NO_CYCLES, Cycles, violated_cycles, violated_triangles
 from nstar.ranking.moves import improved, shaken
 from nstar.ranking.orders import by_row_sum, excess, restricted
@@ -49,7 +49,7 @@ class _Programme(NamedTuple):
 
 
 def solve_triangles(margins: np.ndarray, fixed: np.ndarray, deadline: float, most_rounds: int | None) -> Bracket:
-    """The items are numbered in the best order known, and fixed[a, b] says that every optimum has a before b."""
+    """The items are numbered in the best order known, and some optimum has a before b wherever fixed[a, b]."""
     order, rng = np.arange(len(margins)), np.random.default_rng(0)
     cheapest = fixed | ((margins > 0) & ~fixed.T)
     floor = -int(margins[fixed & (margins < 0)].sum())
@@ -101,8 +101,12 @@ def _violated(before: np.ndarray, cheapest: np.ndarray, rng: np.random.Generator
 def _rounded(before: np.ndarray) -> np.ndarray:
     """An order that follows the solution wherever it has no cycle."""
     leaning = np.rint(1000 * (before - before.T)).astype(np.int64)
-    pieces = components(leaning)
-    return np.concatenate([each[by_row_sum(restricted(leaning, each))] if len(each) > 1 else each for each in pieces])
+    order, stops = component_order(leaning)
+    sizes = np.diff(stops, prepend=0)
+    for size, stop in zip(sizes[sizes > 1], stops[sizes > 1], strict=True):
+        items = order[stop - size : stop]
+        items[:] = items[by_row_sum(restricted(leaning, items))]
+    return order
 
 
 def _programme(margins: np.ndarray, fixed: np.ndarray, cheapest: np.ndarray, floor: int, pool: Cycles) -> _Programme:

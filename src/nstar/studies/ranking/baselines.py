@@ -61,8 +61,8 @@ def _compare(orders: np.ndarray, most_nodes: int, rng: np.random.Generator) -> S
     wins = Profile.from_orders(orders).wins()
     margins, floor = margins_of(wins), pair_bound(wins)
     methods: dict[str, Callable[[], Any]] = {
-        SOLVER: lambda: certified(*solve(margins, LIMITS)),
-        PROGRAMME: lambda: certified(*solve(margins, Limits(states=0, rounds=LIMITS.rounds))),
+        SOLVER: lambda: certified(*solve(wins, LIMITS)),
+        PROGRAMME: lambda: certified(*solve(wins, Limits(states=0, rounds=LIMITS.rounds))),
         BRANCHING: lambda: baselines.branch_and_bound(margins, most_nodes),
         WINDOW: lambda: windowed(wins, 5),
         "mean rank": lambda: by_row_sum(margins),

@@ -11,8 +11,8 @@ from nstar.measure.mean import mean
 from nstar.measure.median import median
 from nstar.ranking.blocks import margins_among
 from nstar.ranking.moves import improved
-from nstar.ranking.orders import by_row_sum, dislocations, excess, restricted
-from nstar.ranking.precedence import fixed_pairs
+from nstar.ranking.orders import by_row_sum, dislocations, restricted
+from nstar.ranking.precedence import fixed_pairs, tie_broken
 from nstar.ranking.prefixes import Search, search_prefixes
 from nstar.studies.ranking.ballots import draw_places
 from nstar.studies.trial import Draws, Point, Row, Trial
@@ -63,6 +63,6 @@ def summarise(answers: Sequence[Cost | None]) -> Iterator[Row]:
 
 def _search(margins: np.ndarray) -> Search:
     start = improved(margins, by_row_sum(margins))
-    table = restricted(margins, start)
-    order, states = search_prefixes(table, fixed_pairs(table), excess(margins, start), _MOST_STATES, _WIDEST_LEVEL)
+    table = tie_broken(restricted(margins, start))
+    order, states = search_prefixes(table, fixed_pairs(table), _MOST_STATES, _WIDEST_LEVEL)
     return Search(None if order is None else start[order], states)

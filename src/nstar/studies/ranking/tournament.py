@@ -8,7 +8,7 @@ import numpy as np
 from nstar.bounds.bound import Bound
 from nstar.ranking.bounds import disjoint_swaps
 from nstar.ranking.lasting import Sorted, few_queries, noisy_tournament
-from nstar.ranking.orders import by_row_sum, margins_of
+from nstar.ranking.orders import as_wins, by_row_sum
 from nstar.ranking.solver import solve
 from nstar.ranking.window import polish
 from nstar.studies.ranking import dislocation
@@ -31,7 +31,7 @@ def estimate(data: tuple[np.ndarray, float], algorithm: str, rng: np.random.Gene
     if algorithm == "few_queries":
         return few_queries(len(wins), lambda first, second: wins[first, second], p, rng)
     if algorithm == "exact":
-        order = certified(*solve(margins_of(wins), LIMITS))
+        order = certified(*solve(as_wins(wins), LIMITS))
     else:
         order = polish(wins) if algorithm == "polish" else by_row_sum(wins)
     return Sorted(order, len(wins) * (len(wins) - 1) // 2)
