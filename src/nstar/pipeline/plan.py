@@ -183,7 +183,7 @@ class Plan:
         claims = self.files("claims", "")
         self._add_latex("claims", "The checkable statements of the source documents, with their verdicts.", claims)
         shown = (*claims, *self._files_of("table", self.outputs), *self._files_of("figure", self.jobs["figure"]))
-        spec = {
+        spec: dict[str, Any] = {
             "config": _settings(self.config),
             "areas": {name: _settings(area) for name, area in areas.items() if name != OWN_AREA},
         }
