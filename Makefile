@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: quick paper test test-cluster test-install test-kills lint
+.PHONY: quick paper test test-cluster test-install test-kills lint bench gallery
 
 quick paper: .venv/installed
 	$(BIN)/nstar reproduce --scale $@
@@ -21,6 +21,12 @@ test-install: .venv/installed
 test-kills: .venv/installed
 	$(BIN)/pytest -q -n 2 -m slow tests/workflow/test_crashes.py
 
+bench: .venv-bench/installed
+	.venv-bench/bin/python benchmarks/run.py
+
+gallery: paper
+	$(BIN)/python docs/refresh_gallery.py
+
 lint: .venv/installed
 	$(INSTALL) '.[lint]'
 	$(BIN)/ruff check .
@@ -33,4 +39,11 @@ lint: .venv/installed
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(INSTALL) '.[test]'
+	touch $@
+
+# adelie asks for numpy 1, but runs on the numpy 2 that nstar needs; the benchmark checks its answers.
+.venv-bench/installed: pyproject.toml constraints.txt benchmarks/peers.txt
+	$(PYTHON) -m venv .venv-bench
+	.venv-bench/bin/pip install --quiet --constraint constraints.txt --editable . --requirement benchmarks/peers.txt
+	.venv-bench/bin/pip install --quiet --no-deps adelie==1.1.52
 	touch $@

@@ -12,8 +12,8 @@ from support import assert_follows, outside_data, reference
 from nstar.ising import Counts, Model, learn
 from nstar.ising.active import draw_queries
 from nstar.ising.counts import unpack
-from nstar.ising.learning import Fit, scaled_penalty
-from nstar.ising.solver import samples_per_node
+from nstar.ising.estimators import Fit
+from nstar.ising.solver import samples_per_node, scaled_penalty
 from nstar.ising.spikes import Transitions
 from nstar.studies.dynamics import neuron_fit, nodewise
 from nstar.studies.dynamics.models import published_model

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,7 +7,8 @@ from hypothesis import strategies as st
 from scipy.optimize import approx_fprime
 from slow_ising import objective, random_model
 
-from nstar.ising import Model, Restarts, Trajectory
+from nstar.cli.main import main
+from nstar.ising import Model, Restarts, Trajectory, sample
 from nstar.ising.exact import Independent
 from nstar.ising.joint import fit_jointly
 from nstar.ising.tied import RIDGE, NodeRows, Tied
@@ -60,3 +63,16 @@ def test_independent_spins_seldom_get_an_edge():
         fit_jointly(Restarts(empty, rng=rng).advance(2500).counts())[np.triu_indices(12, 1)].any() for _ in range(200)
     ]
     assert sum(found) < 9
+
+
+def test_the_commands_offer_the_method(tmp_path, capsys):
+    model = sparse_model(6, 0.4, 0.6, 0.3, 0)
+    np.savetxt(tmp_path / "data.csv", sample(model, 5000, rng=0), "%d", ",", header="a,b,c,d,e,f", comments="")
+    np.save(tmp_path / "model.npy", model.couplings)
+    options = ["--method", "joint", "--alpha", "0.4", "--json"]
+    assert main(["learn", str(tmp_path / "data.csv"), *options]) == 0
+    edges = json.loads(capsys.readouterr().out)["edges"]
+    found = {("abcdef".index(edge["a"]), "abcdef".index(edge["b"])) for edge in edges}
+    assert found == set(map(tuple, np.argwhere(np.triu(model.couplings))))
+    assert main(["plan", "--couplings", str(tmp_path / "model.npy"), "--replicates", "40", *options]) == 0
+    assert json.loads(capsys.readouterr().out)["status"] == "reached"

@@ -6,8 +6,8 @@ from slow_ising import objective, random_model
 
 from nstar.errors import InputError
 from nstar.ising import Counts, Restarts, Trajectory, learn
-from nstar.ising.learning import LOSSES, scaled_penalty
-from nstar.ising.solver import fit_nodes, samples_per_node
+from nstar.ising.losses import LOSSES
+from nstar.ising.solver import fit_nodes, samples_per_node, scaled_penalty
 from nstar.studies.dynamics import nodewise
 from nstar.studies.dynamics.models import published_model
 

@@ -9,10 +9,11 @@ from nstar.cli.output import whole_number
 
 def add_method_options(parser: argparse.ArgumentParser, default: str) -> None:
     group = parser.add_argument_group("estimator")
-    group.add_argument("--method", type=str.lower, metavar="M", help=f"such as ebic, rple, ridge or plain ({default})")
+    group.add_argument("--method", type=str.lower, metavar="M", help=f"such as ebic, rple, ridge or joint ({default})")
     group.add_argument("--penalty", type=float, help="of rise, logrise, rple or ridge")
     group.add_argument("--gamma", type=float, help="of ebic; more gives fewer edges (default: 0.25)")
     group.add_argument("--rule", type=str.lower, choices=("and", "or"), help="ebic: both ends select an edge, or one")
+    group.add_argument("--alpha", type=float, metavar="J", help="of joint: the least |J| of an edge, if it is known")
     group.add_argument("--threshold", type=float, metavar="J", help="drop edges weaker than this")
     group.add_argument("--refit", action="store_true", default=None, help="refit the edges kept, without a penalty")
     add_cores_option(parser)
@@ -20,7 +21,8 @@ def add_method_options(parser: argparse.ArgumentParser, default: str) -> None:
 
 def method_options(arguments: argparse.Namespace) -> dict[str, Any]:
     """The keywords of `learn` that were given."""
-    given = {name: getattr(arguments, name) for name in ("method", "penalty", "gamma", "rule", "threshold", "refit")}
+    names = ("method", "penalty", "gamma", "rule", "alpha", "threshold", "refit")
+    given = {name: getattr(arguments, name) for name in names}
     return {name: value for name, value in given.items() if value is not None}
 
 

@@ -7,11 +7,11 @@ import numpy as np
 from nstar.bits import new_stream, next_bits, next_index, next_uniform
 from nstar.errors import InputError
 from nstar.ising.counts import Counts
-from nstar.ising.learning import Fit, scaled_penalty
+from nstar.ising.estimators import Fit
 from nstar.ising.losses import SCREENING
 from nstar.ising.model import Model
 from nstar.ising.restarts import odds_tables, uniform_states
-from nstar.ising.solver import fit_nodes
+from nstar.ising.solver import fit_nodes, scaled_penalty
 from nstar.jit import kernel
 
 _ROUNDS = 15

@@ -1,4 +1,4 @@
-"""The node-wise estimators, each a function from Counts and Settings to a Fit.
+"""The estimators of `learn`, each a function from Counts and Settings to a Fit.
 
 RISE, logRISE and RPLE: Lokhov, Vuffray, Misra and Chertkov (2018). On updates they are D-RISE and
 D-RPLE: Dutt, Lokhov, Vuffray and Misra (2021).
@@ -7,14 +7,14 @@ D-RPLE: Dutt, Lokhov, Vuffray and Misra (2021).
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from nstar.ising import ebic
 from nstar.ising.counts import Counts
+from nstar.ising.joint import fit_jointly
 from nstar.ising.losses import LOGISTIC
 from nstar.ising.model import Model
 from nstar.ising.regressions import Regressions, solve_each
-from nstar.ising.solver import SEPARATED, NoOptimum, samples_per_node
+from nstar.ising.solver import SEPARATED, NoOptimum, samples_per_node, scaled_penalty
 
 # Ridges on the summed loss, too faint to move an optimum that exists. Where none does, they hold the fit finite.
 _FAINT_RIDGES = (1e-4, 1e-6)
@@ -70,11 +70,11 @@ class Settings:
     rule: str = "and"
     start: np.ndarray | None = None
     cores: int | None = None
+    alpha: float = 0.0
 
 
-def scaled_penalty(constant: float, size: int, samples: ArrayLike) -> np.ndarray:
-    """lambda = c * sqrt(ln(p^2 / 0.05) / m)."""
-    return constant * np.sqrt(np.log(size**2 / 0.05) / np.maximum(samples, 1))
+def by_joint(data: Counts, settings: Settings) -> Fit:
+    return Fit(fit_jointly(data, settings.alpha))
 
 
 def by_ebic(data: Counts, settings: Settings) -> Fit:

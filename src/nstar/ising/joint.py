@@ -21,13 +21,10 @@ import numpy as np
 from scipy.linalg.lapack import dposv
 from scipy.special import chdtri, ndtr
 
-from nstar.errors import InputError
 from nstar.ising.counts import Counts
 from nstar.ising.losses import LOGISTIC
 from nstar.ising.solver import fit_nodes, samples_per_node
 from nstar.ising.tied import NodeRows, Tied
-
-MAX_JOINT_SPINS = 1000
 
 _ROUNDS, _TRIAL_ROUNDS = 12, 3
 _ADDED_PER_NODE = 2
@@ -43,8 +40,6 @@ _ACCURACY = 0.03
 
 def fit_jointly(data: Counts, alpha: float = 0.0) -> np.ndarray:
     """Symmetric couplings, with the fields on the diagonal. `alpha` is the least |J| of an edge, if known."""
-    if data.size > MAX_JOINT_SPINS:
-        raise InputError(f"the joint method stops at {MAX_JOINT_SPINS} nodes; use ebic or rple for {data.size}")
     search = _Search(data, alpha)
     settled = search.settle(_TRIAL_ROUNDS)
     if not settled and not search.needs_fields():

@@ -10,14 +10,11 @@ from numpy.typing import ArrayLike
 
 from nstar.errors import InputError
 from nstar.ising.counts import Counts, pack
-from nstar.ising.estimators import Fit, Settings, by_ebic, by_l1, by_ridge, scaled_penalty, unpenalised
-from nstar.ising.losses import LOG_SCREENING, LOGISTIC, SCREENING
+from nstar.ising.estimators import Fit, Settings, by_ebic, by_joint, by_l1, by_ridge, unpenalised
+from nstar.ising.losses import LOSSES
 from nstar.ising.regressions import outcomes
 from nstar.ising.solver import NoOptimum
 
-__all__ = ["LOSSES", "METHODS", "Fit", "Method", "check_size", "learn", "method_named", "scaled_penalty"]
-
-LOSSES = {"rise": SCREENING, "logrise": LOG_SCREENING, "rple": LOGISTIC}
 MAX_NODES, MAX_DENSE_NODES = 5000, 500
 
 
@@ -45,6 +42,7 @@ METHODS = {
     "rple": _l1_method("rple", 0.2, "l1 logistic regressions"),
     "ridge": Method(by_ridge, "ridge logistic regressions", ("penalty",), False, True, MAX_DENSE_NODES),
     "plain": Method(unpenalised, "unpenalised logistic regressions", max_nodes=MAX_DENSE_NODES),
+    "joint": Method(by_joint, "a stepwise search on one tied likelihood", ("alpha",), True, False, MAX_DENSE_NODES),
 }
 
 
@@ -55,6 +53,7 @@ def learn(
     *,
     gamma: float | None = None,
     rule: str | None = None,
+    alpha: float | None = None,
     threshold: float = 0.0,
     refit: bool = False,
     start: Fit | None = None,
@@ -66,8 +65,9 @@ def learn(
 
     `penalty` is the l1 weight lambda of `rise`, `logrise` and `rple`, for all nodes or for each; by default
     `scaled_penalty` with the published constant. For `ridge` it multiplies (h^2 + |J|^2) / 2; by default 1.
-    `gamma` (0.25) and `rule` ("and", or "or") belong to `ebic`. Couplings smaller than `threshold` become 0,
-    and `refit` estimates the others again without a penalty. `start`, a fit to like data, speeds up `ridge`.
+    `gamma` (0.25) and `rule` ("and", or "or") belong to `ebic`; `alpha`, the least |J| of an edge if it is known,
+    to `joint`. Couplings smaller than `threshold` become 0, and `refit` estimates the others again without a penalty.
+    `start`, a fit to like data, speeds up `ridge`.
 
     A column whose rarer value occurs at most once is left out, except by `ridge` with `keep_rare`. That, and a
     node with no optimum, is marked in the Fit, and warned of unless `warn` is false, as suits resamples.
@@ -75,7 +75,7 @@ def learn(
     chosen = method_named(method)
     data = spins if isinstance(spins, Counts) else Counts.from_spins(spins)
     check_size(data.size, method)
-    settings = _settings(method, data.size, penalty, gamma, rule, start, cores)
+    settings = _settings(method, data.size, penalty, gamma, rule, alpha, start, cores)
     if not 0 <= threshold < np.inf:
         raise InputError(f"the threshold must be at least 0, not {threshold}")
 
@@ -116,12 +116,13 @@ def _settings(
     penalty: ArrayLike | None,
     gamma: float | None,
     rule: str | None,
+    alpha: float | None,
     start: Fit | None,
     cores: int | None,
 ) -> Settings:
     if method == "plain" and penalty is not None and not np.any(penalty):
         penalty = None
-    for option, value in (("penalty", penalty), ("gamma", gamma), ("rule", rule)):
+    for option, value in (("penalty", penalty), ("gamma", gamma), ("rule", rule), ("alpha", alpha)):
         if value is not None and option not in METHODS[method].options:
             takers = ", ".join(name for name, other in METHODS.items() if option in other.options)
             raise InputError(f"the method {method} takes no {option}: that belongs to {takers}")
@@ -135,9 +136,11 @@ def _settings(
     gamma, rule = Settings.gamma if gamma is None else gamma, (rule or Settings.rule).lower()
     if not 0 <= gamma < np.inf or rule not in ("and", "or"):
         raise InputError(f"gamma must be at least 0 and the rule 'and' or 'or', not {gamma} and {rule!r}")
+    if alpha is not None and not 0 <= alpha < np.inf:
+        raise InputError(f"alpha, the least coupling, must be at least 0, not {alpha}")
     if start is not None and start.rows.shape != (size, size):
         raise InputError(f"the start must be a fit to {size} nodes, not {len(start.rows)}")
-    return Settings(penalty, gamma, rule, None if start is None else np.asarray(start.rows, float), cores)
+    return Settings(penalty, gamma, rule, None if start is None else np.asarray(start.rows, float), cores, alpha or 0.0)
 
 
 def _on_varying(fit: Callable[[Counts, Settings], Fit], data: Counts, settings: Settings) -> Fit:

@@ -16,6 +16,7 @@ from nstar.ising.counts import fill_byte_products
 from nstar.jit import inline, vector_kernel
 
 SCREENING, LOG_SCREENING, LOGISTIC = range(3)
+LOSSES = {"rise": SCREENING, "logrise": LOG_SCREENING, "rple": LOGISTIC}
 
 # The nodes that `lane_gradients` serves at once: the width of `_add_row`.
 LANES = 8

@@ -13,7 +13,8 @@ from numpy.typing import ArrayLike
 from nstar.bits import Seed
 from nstar.errors import InputError
 from nstar.ising.counts import Counts
-from nstar.ising.learning import Fit, learn
+from nstar.ising.estimators import Fit
+from nstar.ising.learning import learn
 from nstar.ising.losses import second_moments
 from nstar.ising.regressions import outcomes
 from nstar.ising.solver import NoOptimum

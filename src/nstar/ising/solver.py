@@ -5,6 +5,7 @@ The result has w in row u and the unpenalised field h on the diagonal.
 """
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from nstar.errors import InputError
 from nstar.ising.counts import Counts
@@ -36,6 +37,11 @@ def samples_per_node(data: Counts) -> np.ndarray:
     if data.nodes is None:
         return np.full(data.size, data.total)
     return _totals(data.nodes, data.counts, data.size)
+
+
+def scaled_penalty(constant: float, size: int, samples: ArrayLike) -> np.ndarray:
+    """lambda = c * sqrt(ln(p^2 / 0.05) / m)."""
+    return constant * np.sqrt(np.log(size**2 / 0.05) / np.maximum(samples, 1))
 
 
 def fit_nodes(

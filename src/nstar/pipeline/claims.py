@@ -43,7 +43,7 @@ def lower_bounds_hold(area: str, experiments: list[pd.DataFrame]) -> list[Claim]
     measured = f"{len(below)} of {len(pairs)}"
     if len(below):
         first = below.iloc[0]
-        measured += f", first {first.method} under {first.bound_name} in {first.experiment}, point {first.point}"
+        measured += f", first {first.method} under {first.bound_name} in {first.experiment}, point {first.point:.0f}"
     statement = "No measured or exact value lies below a lower bound by more than its error."
     tolerance = f"{_STANDARD_ERRORS} standard errors"
     return [Claim(f"{area}.lower-bounds", statement, 0, measured, tolerance, verdict(below.empty))]

@@ -3,8 +3,9 @@
 import numpy as np
 
 from nstar.ising.counts import Counts
-from nstar.ising.learning import learn, scaled_penalty
+from nstar.ising.learning import learn
 from nstar.ising.model import Model
+from nstar.ising.solver import scaled_penalty
 from nstar.ising.spikes import Transitions
 
 OPTIONS = {

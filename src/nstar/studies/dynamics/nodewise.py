@@ -3,8 +3,8 @@
 import numpy as np
 
 from nstar.ising.counts import Counts
-from nstar.ising.learning import LOSSES, scaled_penalty
-from nstar.ising.solver import fit_nodes, samples_per_node
+from nstar.ising.losses import LOSSES
+from nstar.ising.solver import fit_nodes, samples_per_node, scaled_penalty
 
 OPTIONS = {
     "properties": {

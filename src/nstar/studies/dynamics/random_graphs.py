@@ -10,7 +10,7 @@ from nstar.studies.trial import Draws, Point
 
 SCHEMA = {
     "properties": {
-        "spins": {"type": "integer", "minimum": 4, "maximum": 1000},
+        "spins": {"type": "integer", "minimum": 4, "maximum": 500},
         "regime": {"enum": ["T", "M", "iid"]},
         "alpha": {"type": "number", "exclusiveMinimum": 0, "maximum": 5},
         "beta": {"type": "number", "exclusiveMinimum": 0, "maximum": 5},
