@@ -126,11 +126,16 @@ def test_every_layout_of_pairs_gives_one_result(run):
 
 def test_a_group_column_gives_the_result_of_two_files(run):
     one, two = map(pd.read_csv, files("p-values"))
-    parts = [two.assign(arm="Drug"), one[:9].assign(arm="CONTROL"), one[9:].assign(arm="control"), one.assign(arm="x")]
+    parts = [
+        two.assign(arm="Drug"),
+        one[:9].assign(arm="CONTRO\u0302LE"),
+        one[9:].assign(arm="contrôle"),
+        one.assign(arm="x"),
+    ]
     pd.concat(parts).to_csv("all.csv", index=False)
     assert "--levels" in run.refusal("compare", "all.csv", "--group", "arm")
     assert "--group" in run.refusal("compare", "all.csv")
-    record = run.record("compare", "all.csv", "--group", "arm", "--levels", "control", "drug", *FEW)
+    record = run.record("compare", "all.csv", "--group", "arm", "--levels", "contrôle", "drug", *FEW)
     assert record["edges"] == run.record("compare", *files("p-values"), *FEW)["edges"]
 
 

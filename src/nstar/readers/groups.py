@@ -11,6 +11,7 @@ import numpy as np
 
 from nstar.errors import InputError
 from nstar.readers.binary import Binary, read_matched
+from nstar.readers.table import as_name
 from nstar.wording import listed
 
 
@@ -61,10 +62,12 @@ def read_groups(
 
 def _by_column(table: Binary, group: str, levels: Sequence[str] | None) -> tuple[list[str], list[Binary]]:
     """Letter case does not make a new group."""
-    folded, spelling = np.array([text.casefold() for text in table.labels[group]]), {}
-    for text in table.labels[group]:
+    texts = [as_name(text) for text in table.labels[group]]
+    folded = np.array([text.casefold() for text in texts])
+    spelling: dict[str, str] = {}
+    for text in texts:
         spelling.setdefault(text.casefold(), text)
-    wanted = [level.strip().casefold() for level in levels] if levels else list(spelling)
+    wanted = [as_name(level).casefold() for level in levels] if levels else list(spelling)
     if len(set(wanted)) != 2 or not set(wanted) <= set(spelling):
         remedy = "pick two of them with --levels" if len(spelling) > 1 else "two groups are needed"
         values = listed(f"{text} ({(folded == value).sum()} rows)" for value, text in spelling.items())
@@ -72,7 +75,7 @@ def _by_column(table: Binary, group: str, levels: Sequence[str] | None) -> tuple
 
     def part(value: str) -> Binary:
         rows = np.flatnonzero(folded == value)
-        labels = {name: [texts[row] for row in rows] for name, texts in table.labels.items()}
+        labels = {name: [cells[row] for row in rows] for name, cells in table.labels.items()}
         return replace(table, source=f"{table.source} ({spelling[value]})", spins=table.spins[rows], labels=labels)
 
     return [spelling[value] for value in wanted], [part(value) for value in wanted]
@@ -86,7 +89,7 @@ def _paired(parts: list[Binary], key: str | None, drop: bool) -> list[np.ndarray
         )
     places = []
     for part in parts:
-        people = part.labels[key] if key else (part.rows + 1).tolist()
+        people = [as_name(text) for text in part.labels[key]] if key else (part.rows + 1).tolist()
         if twice := [person for person, times in Counter(people).items() if times > 1]:
             raise InputError(f"{part.source}: the column {key!r} repeats {listed(twice)}; keep one row per person")
         places.append({person: row for row, person in enumerate(people)})

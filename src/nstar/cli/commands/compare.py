@@ -6,6 +6,7 @@ Give two files, or one file and --group. Both networks are refitted on random sp
 import argparse
 from itertools import combinations
 from pathlib import Path
+from typing import Any
 
 from nstar.cli import output
 from nstar.cli.ising_options import add_method_options, method_options
@@ -55,7 +56,7 @@ def _compare(arguments: argparse.Namespace) -> output.Result:
     from nstar.ising.learning import method_named
     from nstar.readers.groups import read_groups
 
-    options = {"method": "ridge"} | method_options(arguments)
+    options: dict[str, Any] = {"method": "ridge"} | method_options(arguments)
     method_named(options["method"])
     layout = {"group": arguments.group, "levels": arguments.levels, "paired": arguments.paired, "key": arguments.id}
     groups = read_groups(arguments.data, **layout, **binary_options(arguments))

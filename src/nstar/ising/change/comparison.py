@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -17,7 +17,7 @@ from nstar.ising.change.corrections import CORRECTIONS, adjust
 from nstar.ising.change.prevalence import Tests, prevalence_tests
 from nstar.ising.change.splits import Pool
 from nstar.ising.counts import Counts
-from nstar.ising.learning import check_size, learn
+from nstar.ising.learning import Fit, check_size, learn
 from nstar.ising.solver import NoOptimum
 from nstar.measure.resampling import p_value, reaches
 from nstar.parallel import spread_draws
@@ -101,7 +101,7 @@ def compare(
     names = [f"column {node}" for node in range(whole.size)] if names is None else names
     nodes = _comparable(whole, names)
     pool, tested = whole.on(nodes), _tested(edges, nodes, whole.size)
-    fit = partial(learn, method=method, warn=False, cores=1, **options)
+    fit: Callable[..., Fit] = partial(learn, method=method, warn=False, cores=1, **options)
     try:
         # The pooled fit favours no split, so every fit may start from it.
         fit = partial(fit, start=fit(pool.groups(pool.total)[0]))
@@ -129,7 +129,7 @@ def compare(
 
     batch = min(-(-_BATCH_NUMBERS // (len(seen) + len(pool.total))), -(-permutations // _BATCHES))
     batches = spread_draws(resample, permutations, max(batch, _SMALLEST_BATCH), rng, "permutations", cores)
-    raw = (1 + sum(reached for reached, _ in batches)) / (permutations + 1)
+    raw = sum((reached for reached, _ in batches), np.ones(len(seen))) / (permutations + 1)
     largest, total, top_edge, top_node = np.vstack([tops for _, tops in batches]).T
     if failed := int(np.isinf(largest).sum()):
         warnings.warn(
@@ -164,7 +164,10 @@ def compare(
 def _differences(
     couplings: Sequence[np.ndarray] | np.ndarray, tested: tuple[np.ndarray, np.ndarray]
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Of each tested edge, then each node's strength; and the largest of all edges, the total, and both maxima."""
+    """The two groups' differences in each tested edge and then each node's strength, and four summaries.
+
+    These are the largest over all pairs, that in global strength, and the largest over tested edges and over nodes.
+    """
     gaps, strengths = np.abs(couplings[0] - couplings[1]), (np.abs(couplings[0]) - np.abs(couplings[1])).sum(axis=1)
     edges, nodes = gaps[tested], np.abs(strengths)
     return np.concatenate([edges, nodes]), np.array([gaps.max(), abs(strengths.sum()) / 2, edges.max(), nodes.max()])
@@ -197,7 +200,7 @@ def _comparable(pool: Pool, names: Sequence[str]) -> np.ndarray:
         (kept & (rarer[:2].min(axis=0) < 2), "constant or nearly so in one group, which says nothing of their edges"),
     ):
         if marked.any():
-            counts = (f"{names[u]} (+1 in {ups[0, u]} and {ups[1, u]} rows)" for u in np.flatnonzero(marked))
+            counts = (f"{names[u]} (+1 in {ups[0, u]} and {ups[1, u]} rows)" for u in np.flatnonzero(marked).tolist())
             warnings.warn(f"variables {what}: {listed(counts)}", stacklevel=3)
     return np.flatnonzero(kept)
 

@@ -28,7 +28,7 @@ MAX_NODES, MAX_DEGREE, MAX_BETA = 10**9, 1000, 30
 _ALPHA = 0.2
 _SMALL_BETA = 0.01
 
-Ratios = Iterable[tuple[float, dict[str, float]]]
+Ratios = Iterable[tuple[float, Point]]
 
 
 def bounds(point: Point) -> Iterator[Bound]:
