@@ -6,11 +6,11 @@ define:
   - &recovery
     study: dynamics.recovery
     target: {at_least: 0.97}
-    ladder: {from: 1000, to: 2e10, ratio: 1.41421356237}
-    replicates: {quick: 140, paper: 280}
+    ladder: {from: 1000, to: 2e10, ratio: 1.5}
+    replicates: {quick: 130, paper: 240}
     # These draws are made again faster than they are read back.
     keep_mb: 0
-  - &fewer {quick: 140, paper: 200}
+  - &fewer {quick: 130, paper: 190}
   # The published penalty constants, per node: one pair for lattices, and one per regime for the 3-regular graph.
   - &rise {name: D-RISE, use: dynamics.nodewise, loss: rise, c: 0.1}
   - &rple {name: D-RPLE, use: dynamics.nodewise, loss: rple, c: 0.05}
@@ -37,7 +37,7 @@ define:
 experiments:
   - <<: *recovery
     name: trajectory-lattice
-    ladder: &long {from: 2000, to: 2e10, ratio: 1.41421356237}
+    ladder: &long {from: 2000, to: 2e10, ratio: 1.5}
     fixed: {regime: T, sampler: metropolis_sweep}
     pilot: *rple
     methods: [*rise, *rple]
@@ -82,7 +82,8 @@ experiments:
       - {graph: lattice_impurity, beta: {quick: [1.5], paper: [{from: 0.4, to: 0.9, step: 0.1}, {from: 1.1, to: 1.9, step: 0.2}]}, methods: [*rise]}
       - {graph: lattice_impurity, beta: {quick: [1.0], paper: {from: 1.0, to: 2.0, step: 0.2}}}
       - {graph: lattice_impurity, beta: {quick: [], paper: [2.2, 2.4, 2.5, 3.0]}, replicates: *fewer}
-      - {graph: lattice_impurity, beta: {quick: [], paper: [2.1, 2.3, 2.6, 2.7, 2.8, 2.9, 3.1, 3.5, 4.0, 4.5, 5.0]}, replicates: *fewer, methods: [*rise]}
+      - {graph: lattice_impurity, beta: {quick: [], paper: [2.1, 2.3, 2.6, 2.7, 2.8, 2.9, 3.1, 3.5, 4.0]}, replicates: *fewer, methods: [*rise]}
+      - {graph: lattice_impurity, beta: {quick: [], paper: [4.5, 5.0]}, replicates: *fewer, methods: [*rise], ladder: {from: 4e6, to: 2e10, ratio: 1.5}}
       - {sampler: glauber, graph: lattice_ferro, beta: {quick: [1.0, 1.4], paper: [1.0, 1.4, 1.8, 2.2]}}
       - {sampler: glauber, graph: lattice_spin_glass, beta: {quick: [1.1], paper: [1.1, 1.4, 1.8, 2.2]}}
       - {sampler: glauber, graph: lattice_impurity, beta: {quick: [1.0], paper: [1.0, 1.6, 1.8, 2.2]}}
@@ -103,6 +104,7 @@ experiments:
 
   - <<: *recovery
     name: independent
+    replicates: *fewer
     fixed: {regime: iid, sampler: exact}
     pilot: &static {name: RISE, use: dynamics.nodewise, loss: rise, c: 0.4}
     methods:
@@ -110,8 +112,8 @@ experiments:
       - {name: logRISE, use: dynamics.nodewise, loss: logrise, c: 0.8}
       - {name: RPLE, use: dynamics.nodewise, loss: rple, c: 0.2}
     grid:
-      - {graph: [lattice_ferro, lattice_impurity], beta: {quick: [0.5, 0.7], paper: [0.4, 0.6, 0.8, 1.0]}}
-      - {graph: lattice_spin_glass, beta: {quick: [0.8], paper: [0.8, 1.1, 1.4, 1.7]}}
+      - {graph: [lattice_ferro, lattice_impurity], beta: {quick: [0.5, 0.7], paper: [0.4, 0.7, 1.0]}}
+      - {graph: lattice_spin_glass, beta: {quick: [0.8], paper: [0.8, 1.2, 1.6]}}
 
   - <<: *recovery
     name: penalty
@@ -119,25 +121,25 @@ experiments:
     grid:
       - &trajectory_penalties
         {regime: T, sampler: metropolis_sweep, graph: lattice_ferro, beta: 0.7, pilot: *rple, methods: [
-          {<<: *rise, c: {quick: [0.45], paper: [0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0]}},
-          {<<: *rple, c: {quick: [], paper: [0.02, 0.05, 0.1, 0.2, 0.35, 0.5]}}]}
+          {<<: *rise, c: {quick: [0.45], paper: [0.05, 0.1, 0.2, 0.4, 0.6, 1.0]}},
+          {<<: *rple, c: {quick: [], paper: [0.02, 0.1, 0.25, 0.5]}}]}
       - {<<: *trajectory_penalties, graph: regular3_ferro, beta: 1.2}
       - {<<: *trajectory_penalties, graph: lattice_spin_glass, beta: 1.5}
       - {<<: *trajectory_penalties, graph: regular3_spin_glass, beta: 1.8}
       - {regime: M, sampler: metropolis, graph: [lattice_ferro, lattice_spin_glass], beta: 1.5, pilot: *rise, methods: [
-          {<<: *rise, c: {quick: [0.2], paper: [0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 1.0, 2.0]}}]}
+          {<<: *rise, c: {quick: [0.2], paper: [0.02, 0.1, 0.2, 0.4, 0.8, 2.0]}}]}
       - {regime: M, sampler: metropolis, graph: lattice_ferro, beta: 1.5, pilot: *rise, methods: [
-          {<<: *rple, c: {quick: [0.05], paper: [0.02, 0.05, 0.1, 0.2, 0.5]}}]}
+          {<<: *rple, c: {quick: [0.05], paper: [0.02, 0.05, 0.15, 0.5]}}]}
       - {regime: M, sampler: metropolis, graph: [regular3_ferro, regular3_spin_glass], beta: 1.5, pilot: *rise_m, methods: [
-          {<<: *rise, c: {quick: [0.7, 1.0], paper: [0.02, 0.1, 0.2, 0.35, 0.5, 0.6, 0.7, 0.8, 1.0, 1.5, 2.0]}}]}
+          {<<: *rise, c: {quick: [0.7, 1.0], paper: [0.02, 0.1, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0]}}]}
       - {regime: M, sampler: metropolis, graph: [regular3_ferro, regular3_spin_glass], beta: 2.6, pilot: *rple_m, methods: [
-          {<<: *rple, c: {quick: [0.3], paper: [0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5]}}]}
+          {<<: *rple, c: {quick: [0.3], paper: [0.05, 0.1, 0.2, 0.3, 0.5]}}]}
 
   - <<: *recovery
     name: active
     replicates: *fewer
     fixed: {graph: lattice_impurity, regime: active, sampler: glauber}
-    ladder: {from: 8000, to: 1e7, ratio: 1.41421356237}
+    ladder: {from: 8000, to: 1e7, ratio: 1.5}
     methods: [{name: active D-RISE, use: dynamics.active, c: 0.1}]
     grid:
       - beta: {quick: [1.5], paper: [1.5, 1.6, 1.7, 1.8, 2.0, 2.2, 2.3, 2.5, 2.7]}

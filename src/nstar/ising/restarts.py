@@ -39,7 +39,7 @@ class Restarts:
             rows = Counts.join(self._parts)
             _add_rows(self._table, rows.states, rows.nodes)
         if samples >= _MULTINOMIAL_FROM * self._table.size:
-            self._table += self._rng.multinomial(samples, self._law().ravel()).reshape(self._table.shape)
+            self._table += self._rng.multinomial(samples, _law(self._model, self._rule)).reshape(self._table.shape)
         else:
             per_node = self._per_node(samples)
             _fill_table(self._table, odds_tables(self._model), self._rule, per_node, new_stream(self._rng))
@@ -60,11 +60,13 @@ class Restarts:
     def _per_node(self, samples: int) -> np.ndarray:
         return self._rng.multinomial(samples, np.full(self._model.size, 1 / self._model.size))
 
-    def _law(self) -> np.ndarray:
-        """P(node, state after): the state was there and stayed, or was next door and flipped."""
-        chances = self._model.flip_table(self._rule).T
-        next_door = np.arange(chances.shape[1]) ^ (1 << np.arange(len(chances)))[:, None]
-        return (1 - chances + np.take_along_axis(chances, next_door, axis=1)) / chances.size
+
+@lru_cache(maxsize=1)
+def _law(model: Model, rule: int) -> np.ndarray:
+    """P(node, state after): the state was there and stayed, or was next door and flipped."""
+    chances = model.flip_table(rule).T
+    next_door = np.arange(chances.shape[1]) ^ (1 << np.arange(len(chances)))[:, None]
+    return np.ravel(1 - chances + np.take_along_axis(chances, next_door, axis=1)) / chances.size
 
 
 def uniform_states(samples: int, size: int, rng: np.random.Generator) -> np.ndarray:
