@@ -76,6 +76,13 @@ def test_noise_that_no_null_covers_is_refused():
         detect(streaks, null="permute", resamples=9, rng=0)
 
 
+def test_columns_too_short_for_their_memory_are_refused():
+    noise = lfilter([1], [1, -0.9], np.random.default_rng(1).standard_normal((1000, 30)), axis=0)
+    with pytest.raises(InputError, match=r"too strong for 48 rows.*--null shift"):
+        detect(noise[-48:], rng=0)
+    assert detect(noise, resamples=9, rng=0).null == "shift"
+
+
 def test_resamples_are_uniform_and_leave_missing_cells():
     rng, array = np.random.default_rng(1), np.array([[1, np.nan, 2, 3], [4, 5, 6, np.nan], [7, 8, np.nan, 9]])
     for resampler, axis, outcomes in ((row_permutations, 1, 6**3), (column_shifts, 0, 3 * 2**3)):
@@ -118,6 +125,15 @@ def test_npy_and_csv_agree_and_files_are_written(tmp_path, capsys):
     assert pd.read_csv(tmp_path / "path.csv").row.tolist() == first["path"]
     assert np.load(tmp_path / "posterior.npy").sum(axis=0) == pytest.approx(1)
     assert (tmp_path / "path.png").stat().st_size > 10_000
+
+
+def test_axes_in_a_table_are_not_data(tmp_path, capsys):
+    array, path = planted(9)
+    framed = pd.DataFrame(array, index=0.5 * np.arange(60), columns=100 + 2.5 * np.arange(40))
+    for name, labels in (("both", {"index_label": "0"}), ("times", {"header": False}), ("bins", {"index": False})):
+        framed.to_csv(tmp_path / f"{name}.csv", **labels)
+        _, record, err = run(capsys, tmp_path / f"{name}.csv", "--json", "--resamples", 9)
+        assert record["path"] == path.tolist() and "like an axis" in err
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,8 @@ from nstar.paths.resampling import Resampler
 _RESAMPLES = 50
 # In standard deviations. A needless change of null costs some power, and a needless refusal the whole answer.
 _COLUMN_LIMIT, _CROSS_LIMIT = 2.5, 3.5
+# The fewest correlation times, r / (1 - r), in a column that may be shifted. At 5, false alarms double.
+_MEMORIES = 40
 _WITHIN_COLUMNS = ("serial correlation down the columns", "offsets between columns", "columns of unequal spread")
 _ACROSS_COLUMNS = ("negative correlation along the rows", "correlation along diagonals")
 
@@ -40,12 +42,32 @@ def examine(layout: Layout, scores: np.ndarray, resample: Resampler, rng: np.ran
     )
 
 
-def _patterns(layout: Layout, scores: np.ndarray, present: np.ndarray) -> np.ndarray:
+def long_memory(layout: Layout, scores: np.ndarray) -> list[str]:
+    """A shift joins a column's two ends. That seam is harmless only if the column is many correlation times long."""
+    present, rows, scores = ~np.isnan(scores), len(scores), np.nan_to_num(scores)
+    used = _off_path(layout, scores, present)
+    noise = _centred(_centred(scores, used).T, used.T).T
+    pairs = np.count_nonzero(used[1:] & used[:-1])
+    if not pairs or not noise.any():
+        return []
+    seen = np.vdot(noise[1:], noise[:-1]) / pairs / (np.vdot(noise, noise) / used.sum())
+    # Removing each column's mean lowers a lag-1 correlation r by about (1 + r) / rows.
+    correlation = seen + (1 + seen) / rows
+    slow = correlation > 3 / np.sqrt(pairs) and _MEMORIES * correlation > rows * (1 - correlation)
+    return [f"serial correlation that is too strong for {rows} rows"] if slow else []
+
+
+def _off_path(layout: Layout, scores: np.ndarray, present: np.ndarray) -> np.ndarray:
     width, used = scores.shape[1], present.copy()
     # A real track is often a few cells wide.
     reach = min(2, width // 16)
     band = best_path(layout, layout.pack(scores))[:, None] + np.arange(-reach, reach + 1)
     np.put_along_axis(used, band.clip(0, width - 1), False, axis=1)
+    return used
+
+
+def _patterns(layout: Layout, scores: np.ndarray, present: np.ndarray) -> np.ndarray:
+    width, used = scores.shape[1], _off_path(layout, scores, present)
     noise = _centred(scores, used)
     squares = _centred(noise * noise, used)
     counts = np.maximum(used.sum(axis=0), 1)

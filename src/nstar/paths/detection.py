@@ -14,7 +14,7 @@ from nstar.errors import InputError
 from nstar.measure.resampling import p_value
 from nstar.parallel import spread_draws
 from nstar.paths import average, decoding
-from nstar.paths.dependence import examine
+from nstar.paths.dependence import examine, long_memory
 from nstar.paths.glrt import largest_sum
 from nstar.paths.layout import Layout, strip
 from nstar.paths.noise import fill_normal
@@ -131,13 +131,15 @@ def _choose_null(layout: Layout, array: np.ndarray, asked: str, rng: np.random.G
     scores = standardised(array, "rank")
     found = examine(layout, scores, row_permutations(scores), rng)
     null = asked if asked != "auto" else "shift" if found.within else "permute"
-    across = examine(layout, scores, column_shifts(scores), rng).across if null == "shift" else found.across
+    unmet = found.across
+    if null == "shift":
+        unmet = examine(layout, scores, column_shifts(scores), rng).across + long_memory(layout, scores)
     if asked != "auto":
-        if faults := across + (found.within if null != "shift" else []):
+        if faults := unmet + (found.within if null != "shift" else []):
             warnings.warn(f"the p-value may be too small: --null {null} ignores {_joined(faults)}", stacklevel=3)
-    elif across:
+    elif unmet:
         raise InputError(
-            f"away from the best path the array shows {_joined(across)}, from its noise or from further paths, "
+            f"away from the best path the array shows {_joined(unmet)}, from its noise or from further paths, "
             "so no null is known to be valid: whiten or thin the array, or accept a p-value that may be too small "
             f"with --null {null}"
         )

@@ -49,9 +49,10 @@ def _test(arguments: argparse.Namespace) -> output.Result:
     import numpy as np
 
     from nstar.paths.detection import detect
-    from nstar.readers.table import listed, read_numbers
+    from nstar.readers.array import read_array
+    from nstar.readers.table import listed
 
-    array = read_numbers(arguments.array, arguments.sep, arguments.ignore, allow_missing=True).values
+    array = read_array(arguments.array, arguments.sep, arguments.ignore)
     array = array.T if arguments.transpose else array
     try:
         found = detect(array, rng=arguments.seed, **{name: getattr(arguments, name) for name in _PASSED_ON})
