@@ -13,7 +13,7 @@ from nstar.figures import style
 
 # Light enough for a path to stand out.
 _PALE = LinearSegmentedColormap.from_list("pale", ["white", "0.4"])
-_PATHS = {
+_PATHS: dict[str, dict[str, Any]] = {
     "planted": {"color": style.COLOURS[1], "linewidth": 2.2},
     "best": {"color": style.COLOURS[6], "linewidth": 0.8},
 }
