@@ -121,7 +121,7 @@ outputs:
     origin: reproduction
     caption: >-
       The paper's Fig. 1b with its real constants, for p = 1e6 and Delta = 4. Theorem 1 is flat in the degree until
-      Theorem 2, which starts at d = 11, overtakes it.
+      Theorem 2, which starts at d = 11, overtakes it. The exact bound steps down wherever the hole gains a node.
 
   - name: change-matching
     from: [change-pairs-by-changes, change-pairs-by-nodes, change-pairs-risk]
