@@ -1,4 +1,5 @@
 import os
+import pickle
 import random
 import re
 import shlex
@@ -9,7 +10,10 @@ import sys
 import time
 
 import pytest
-from toy import COIN, CONFIG, SQUARE, contents
+from toy import COIN, CONFIG, ISING, SQUARE, contents
+
+from nstar.pipeline.trials import Draws, Setup, Trials
+from nstar.studies.trial import Trial
 
 
 def kill_at_random(toy, jobs, rng):
@@ -76,6 +80,16 @@ def test_read_only_results_are_named(finished):
     errors = with_mounts(finished, "mount -t tmpfs -o ro none results", config)
     assert errors == [f"nstar: cannot write in {finished.results}: Read-only file system"]
     assert not list(finished.folder.glob(".snakemake/locks/*"))
+
+
+def test_a_full_disk_inside_a_method_is_no_failed_trial(tmp_path):
+    (tmp_path / "writes.py").write_text("def estimate(data):\n    raise OSError(28, 'No space left on device')\n")
+    point = ISING["fixed"] | {"alpha": 0.4, "beta": 0.6}
+    setup = Setup("nstar.studies.dynamics.recovery", point, sizes=[10], target=None, searched=False)
+    draws = Draws(setup, kept={(0, 0): pickle.dumps(Trial(data=None))})
+    call = {"file": str(tmp_path / "writes.py"), "function": "estimate"}
+    with pytest.raises(OSError, match="No space"):
+        Trials(draws, {"module": "nstar.pipeline.plugin", "call": call, "options": {}}).outcomes(1, range(1))
 
 
 RACE = """

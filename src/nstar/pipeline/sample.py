@@ -12,7 +12,9 @@ _RUNGS_BELOW, _RUNGS_ABOVE = 2, 3
 
 def sample(spec: dict[str, Any], inputs: list[str], outputs: list[str]) -> None:
     # Only Snakemake knows where a download is, if the workflow is a module with a prefix.
-    setup = Setup(**spec | ({"file": inputs[0]} if inputs else {}))  # type: ignore[arg-type]
+    if inputs:
+        spec = spec | {"file": inputs[0]}
+    setup = Setup(**spec)
     draws, rungs = Draws(setup), range(setup.rungs)
     if setup.pilot:
         scouts = min(_PILOT_REPLICATES, setup.replicates)

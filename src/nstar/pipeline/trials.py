@@ -1,5 +1,6 @@
 """A grid point's replicates, and one method's trials on them."""
 
+import errno
 import importlib
 import inspect
 import pickle
@@ -20,6 +21,7 @@ from nstar.studies.trial import Trial
 
 _DRAWS, _METHODS, _SUMMARIES = range(3)
 _SLOW_DRAW, _PAUSED_BYTES = 0.005, 10**9
+_MACHINE_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.ENOMEM)
 
 
 class Outcome(NamedTuple):
@@ -143,9 +145,10 @@ class Trials:
             extras["start"] = done[max(below)].answer if below else None
         try:
             return Outcome(self._estimate(trial.data, **self._options, **extras), trial.truth)
-        except MemoryError:
-            raise
         except Exception as error:
+            # No fault of the method's: a full disk can stop it just as its kernels are being cached.
+            if isinstance(error, MemoryError) or (isinstance(error, OSError) and error.errno in _MACHINE_FAULTS):
+                raise
             return Outcome(None, trial.truth, f"{type(error).__name__}: {error}")
 
 
