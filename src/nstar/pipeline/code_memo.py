@@ -34,4 +34,5 @@ class CodeMemo:
 
 def _sources() -> str:
     files = sorted(file for file in _PACKAGE.rglob("*") if file.suffix in (".py", ".csv") and file.is_file())
-    return hashlib.sha256(b"\0".join(bytes(file) + file.read_bytes() for file in files)).hexdigest()
+    named = (bytes(file.relative_to(_PACKAGE)) + file.read_bytes() for file in files)
+    return hashlib.sha256(b"\0".join(named)).hexdigest()
