@@ -159,7 +159,7 @@ outputs:
     origin: illustration
     caption: >-
       The same when the path starts anywhere within a n of the axis. WAS no longer improves with n. The quadratic form
-      Q and the renormalised polynomials P2 and P3, of degree 4 and 8, are shown on the zigzag, the worst of the tested
+      Q and the renormalised polynomials P2 and P3, of degree 4 and 8, are shown on the zigzag, the worst of the named
       paths. The Bayes test is given the true signal. The rates are guides through arbitrary points.
 
   - name: paths-power
@@ -241,12 +241,15 @@ outputs:
           yticks: [0.8, 1, 1.2, 1.4, 1.6, 1.8]
           title: (a) binary tree
         - {<<: *powers, where: {experiment: paths-tree, quantity: power}, colour: n, title: (b) binary tree}
-        - <<: *thresholds
+        - x: n
+          xscale: log
+          xlabel: $n$
+          xticks: [16, 64, 256, 1024]
+          ylabel: critical signal $\mu_{95}$
           where: {experiment: paths-dimension}
           colour: dimension
           yscale: linear
-          yticks: [0.4, 0.8, 1.2, 1.6, 2]
-          ylim: [0.15, 2.3]
+          ylim: [0, 3.2]
           title: (c) $D$ dimensions
         - <<: *powers
           where: {experiment: paths-undirected}

@@ -148,6 +148,14 @@ def test_power_from_nulls_alone_equals_planting(family):
     assert abs(tilted.mean() - counted.mean()) < 4 * math.sqrt((tilted.var() + counted.var()) / 3000)
 
 
+def test_power_from_few_nulls_is_unbiased():
+    """For one normal observation, the power of each small calibration is known exactly."""
+    mu, noise = 3.0, np.random.default_rng(1).standard_normal((4000, 40))
+    found = Sweep(0.05, mu * noise - mu * mu / 2, np.arange(4000)).scores().mean(axis=1)
+    gaps = found - ndtr(mu - critical_value(noise, 0.05))
+    assert abs(gaps.mean()) < 4 * gaps.std() / math.sqrt(len(gaps))
+
+
 @pytest.mark.parametrize("guess", [0.3, 3.0, 30.0])
 def test_the_search_widens_until_it_holds_the_crossing(guess):
     noise = ndtri((np.arange(4000) + 0.5) / 4000)

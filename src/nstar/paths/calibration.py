@@ -126,7 +126,10 @@ class Sweep(Response):
         nulls = self.nulls[:, trials]
         critical = critical_value(nulls, self.alpha)[:, None]
         if self.planted is None:
-            return 1 - np.exp(np.where(nulls <= critical, nulls, -np.inf))
+            accepted = nulls <= critical
+            # The trial that sets c is no draw from below c. Counting it would lower the power by c / R.
+            accepted[np.arange(len(nulls)), (nulls == critical).argmax(axis=1)] = False
+            return 1 - np.exp(np.where(accepted, nulls, -np.inf))
         return self.planted[:, trials] > critical
 
     def probits(self, trials: Any = ALL) -> np.ndarray:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
+from nstar.paths.walks import NAMED
 from nstar.studies.claim import Claim, Tables, at_least, at_most, close, verdict
 
 _SIGNAL = "critical_signal"
@@ -141,11 +142,15 @@ def _worst_paths(table: pd.DataFrame) -> Iterator[Claim]:
         if method == "WAS":
             continue
         path = expected.get(method, "saw" if n >= 256 else "bend")
-        worst, usual = rows.sort_values("value").iloc[-1], rows[rows.path == path].iloc[0]
+        # A censored signal sorts last, as the worst.
+        rows = rows.sort_values("value")
+        named = rows[rows.path.isin(NAMED)]
+        worst, usual, overall = named.iloc[-1], rows[rows.path == path].iloc[0], rows.iloc[-1]
         error = 3 * math.hypot(worst.stderr, usual.stderr)
         yield Claim(
             f"paths.worst.{method}.a{a:g}".replace(" ", "-"),
-            f"The worst of the {len(rows)} tested paths for {method}, at a = {a:g} and n = {n}, up to ties.",
+            f"The worst named path for {method} at a = {a:g} and n = {n}, up to ties. With the priors, the worst of "
+            f"the tested paths is {overall.path} ({overall.value:.3f}).".replace("(nan)", "(never detected)"),
             f"{path} ({usual.value:.3f})",
             f"{worst.path} ({worst.value:.3f})",
             error,
