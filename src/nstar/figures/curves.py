@@ -107,13 +107,13 @@ def _draw_panel(axis: Any, rows: pd.DataFrame, panel: dict[str, Any], key: _Key)
             _draw_bound(axis, curve.drop_duplicates([x, "value"]), x, name, side, labels, panel, key)
     if "level" in panel:
         axis.axhline(panel["level"], color="0.75", linewidth=0.6, zorder=0)
+    axis.set(**{limit: panel[limit] for limit in ("xlim", "ylim") if limit in panel})
     for option, ruler in (("xticks", axis.xaxis), ("yticks", axis.yaxis)):
         if option in panel:
             low, high = ruler.get_view_interval()
             ticks = [tick for tick in panel[option] if low <= tick <= high]
             ruler.set_ticks(ticks, list(map(style.plain, ticks)))
             ruler.set_ticks([], minor=True)
-    axis.set(**{limit: panel[limit] for limit in ("xlim", "ylim") if limit in panel})
     for guide in panel.get("guides", []):
         _draw_guide(axis, rows[rows.value.notna() & (rows.side == "measured")], x, guide, key)
 
