@@ -68,6 +68,8 @@ def test_preflib_faults_name_their_line(run, name, line, message):
         (ORDERS.replace("milk", "MILK", 1), []),
         ("1st,2nd,3rd\n" + ORDERS, []),
         ("rank_1,rank_2,rank_3\n" + ORDERS, []),
+        ("third,first,second\ncola,tea,milk\ncola,tea,milk\ntea,milk,cola\nmilk,cola,tea\n", []),
+        (RANKS + "NA,-,\n", []),
         ("x,y,z\n" + ORDERS, ["--header"]),
         (ORDERS.replace(",", " > "), ["--sep", ">"]),
         ("count,first,second,third\n2,tea,milk,cola\n1,milk,cola,tea\n1,cola,tea,milk\n", []),
@@ -108,6 +110,8 @@ def test_numbers_alone_need_a_layout(run):
         ("item,j1,j2\ncola,3,3\nmilk,2,2\ntea,1,1\n", "--transpose"),
         (",j1,j2,j3\ncola,3,3,2\nmilk,2,2,1\ntea,1,1,3\n", "--transpose"),
         ("a > b\nb > a\n", "--sep '>'"),
+        ("1st,2nd,remarks\ntea,milk,ok\nmilk,tea,\n", "'remarks' names no place"),
+        ("first,second\n", "no ballots"),
         ("", "empty"),
     ],
 )

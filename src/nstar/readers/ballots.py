@@ -9,7 +9,7 @@ import unicodedata
 import warnings
 from collections import Counter
 from collections.abc import Iterable
-from itertools import groupby, pairwise, zip_longest
+from itertools import compress, groupby, zip_longest
 
 from nstar.errors import InputError
 from nstar.ranking.profile import Profile
@@ -22,8 +22,9 @@ LAYOUTS = ("orders", "ranks")
 _COUNT = re.compile(r"counts?|votes|voters|weight|freq(uency)?|multiplicity")
 _VOTER = re.compile(r"(voter|judge|ballot|respondent|participant|rater|user|subject)?[ _.]?(id|name)?|timestamp")
 _ITEM = re.compile(r"(item|candidate|alternative|option|team)[ _.]?(s|id|name)?")
-_FIRST = re.compile(r"\D*0*[01](st)?\D*|.*\b(first|best|top)\b.*")
-_SECOND = re.compile(r"\D*0*[12](nd)?\D*|.*\b(second|middle|worst|last)\b.*")
+_ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+_PLACES = {word: place for place, word in enumerate(_ORDINALS, 1)}
+_PLACES |= {"best": 1, "top": 1, "middle": 2, "worst": 10**9, "last": 10**9}
 
 # Where a row stands, for messages, and its cells.
 Line = tuple[str, list[str]]
@@ -57,13 +58,19 @@ def read_ballots(
     columns, counts = _columns(path, names, rows, ignore)
     rows = [(place, [cells[j] if j < len(cells) else "" for j in columns]) for place, cells in rows]
     names = [names[j] if j < len(names) else "" for j in columns] if header else []
+    cast = [bool(_filled(cells)) for _, cells in rows]
+    if not any(cast):
+        raise InputError(f"{path} holds no ballot that ranks an item")
+    if not all(cast):
+        warnings.warn(f"{rows[cast.index(False)][0]} ranks nothing; such rows were left out", stacklevel=2)
+    rows, counts = list(compress(rows, cast)), list(compress(counts, cast))
     if (layout or _layout(path, names, rows)) == "orders":
-        return _from_orders(path, rows, counts, sure=layout is not None)
+        return _from_orders(path, _in_place_order(path, names, rows), counts, sure=layout is not None)
     return _from_ranks(path, names, rows, counts, sure=layout is not None)
 
 
 def _table(path: File, sep: str | None, transpose: bool) -> list[Line]:
-    rows = [(line, [_tidy(cell) for cell in cells]) for line, cells in read_rows(path, sep)]
+    rows = [(line, [_tidy(cell) for cell in cells]) for line, cells in read_rows(path, sep) if cells[0][:3] != "```"]
     seen = Counter(cell.casefold() for _, cells in rows for cell in cells)
     width = max((len(cells) for _, cells in rows), default=0)
     while len(rows) > 1 and width > 1 and len(filled := [cell for cell in rows[0][1] if cell]) == 1:
@@ -97,6 +104,8 @@ def _has_header(rows: list[Line], ignore: list[str], sure: bool) -> bool:
         return True
     if sure and below and any(rest == [str(start + k) for k in range(len(rest))] for start in (0, 1)):
         raise InputError(f"{place} could number the columns or be a ballot: give --header or --no-header")
+    if not below and _ORDINALS[:2] == rest[:2]:
+        return True
     if not below or any(cell in below for cell in rest):
         return any(label and label not in below for label in labels)
     if _names_places(rest) or any(name in first for name in ignore):
@@ -104,9 +113,25 @@ def _has_header(rows: list[Line], ignore: list[str], sure: bool) -> bool:
     raise InputError(f"{place} shares no item with the other lines: give --header, or --no-header if it is a ballot")
 
 
+def _place(name: str) -> int | None:
+    """The place that a heading such as `2nd`, `choice_2` or `second` stands for."""
+    words = re.findall(r"[0-9]{1,9}|[a-z]+", name.casefold())
+    places = [int(word) if word.isdecimal() else _PLACES[word] for word in words if word.isdecimal() or word in _PLACES]
+    return places[-1] if places else None
+
+
 def _names_places(names: list[str]) -> bool:
-    plain = [name.casefold().replace("_", " ") for name in names]
-    return any(_FIRST.fullmatch(one) and _SECOND.fullmatch(two) for one, two in pairwise(plain[:3]))
+    places = [place for place in map(_place, names) if place is not None]
+    return len(set(places)) == len(places) > max(1, len(names) // 2) and min(places) <= 2
+
+
+def _in_place_order(path: File, names: list[str], rows: list[Line]) -> list[Line]:
+    if not _names_places(names):
+        return rows
+    if others := [name for name in names if name and _place(name) is None]:
+        raise InputError(f"{path}: column {others[0]!r} names no place; leave it out with --ignore, or rename it")
+    columns = sorted(range(len(names)), key=lambda j: (not names[j], _place(names[j]) or 0))
+    return [(place, [cells[j] for j in columns]) for place, cells in rows]
 
 
 def _columns(path: File, names: list[str], rows: list[Line], ignore: Iterable[str]) -> tuple[list[int], list[int]]:
@@ -152,8 +177,6 @@ def _layout(path: File, names: list[str], rows: list[Line]) -> str:
 def _from_orders(path: File, rows: list[Line], counts: list[int], sure: bool) -> Profile:
     """Items that differ only in letter case are one item. A cell `a = b` is a tie."""
     times = Counter(cell for _, cells in rows for cell in _filled(cells))
-    if not times:
-        raise InputError(f"{path} holds no ballot that ranks an item")
     whole, spelling = {cell.casefold() for cell in times}, dict[str, str]()
     entries = {}
     for cell, _ in times.most_common():
@@ -208,13 +231,11 @@ def _from_ranks(path: File, names: list[str], rows: list[Line], counts: list[int
                     "or give --layout ranks to allow any number from 0 up"
                 )
         ballots.append([[names[j] for _, j in tie] for _, tie in groupby(ranks, key=lambda pair: pair[0])])
-    if not any(ballots):
-        raise InputError(f"{path} holds no ballot that ranks an item")
     strict = [str(number) for number in range(1, len(rows) + 1)]
     by_column = all(set(column) == set(strict) for column in zip(*(cells for _, cells in rows), strict=True))
     if not sure and by_column and len(rows) > 1 and any(len(ballot) < len(names) for ballot in ballots):
         raise InputError(f"{path}: each column ranks the rows, so give --transpose; or --layout ranks if it is chance")
-    return Profile.from_ballots(ballots, counts, names)
+    return Profile.from_ballots(ballots, counts, sorted(names, key=str.casefold))
 
 
 def _rank(cell: str) -> float:
