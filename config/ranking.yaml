@@ -4,9 +4,9 @@ claims: ranking.claims
 define:
   - &kemeny {name: Kemeny, use: ranking.kemeny}
   - &mean_rank {name: mean rank, use: ranking.mean_rank}
-  - &failure {x: samples, xlabel: ballots $r$, ylabel: failure, ylim: [0.0004, 1.2], level: 0.05}
+  - &failure {x: samples, xlabel: ballots $r$, ylabel: failure, ylim: [0.0004, 1.2], level: 0.05, names: {union over pairs: union}}
   - &items {x: n, xlabel: items $n$, xscale: log}
-  - &doubling [25, 100, 400, 1600]
+  - &doubling {quick: [25, 50, 100, 200], paper: [25, 100, 400, 1600]}
   - &summed {quantity: mean_dislocation}
   - &largest {quantity: largest_dislocation}
 
@@ -133,6 +133,7 @@ outputs:
       columns: {quick: 3, paper: 2}
       height: 2.3
       ylabel: ballots needed
+      names: {union over pairs: union}
       panels:
         quick:
           - &warm {<<: *items, where: {beta: 1}, title: '$\beta=1$', yscale: linear, xticks: &sizes [10, 30, 100, 300, 1000]}
@@ -144,6 +145,7 @@ outputs:
             xlabel: $\beta$
             xscale: log
             xticks: [0.25, 0.5, 1, 2, 4]
+            yticks: [1, 3, 10, 30, 100, 300, 1000]
             guides: [{label: 'slope $-2$', power: -2}]
         paper: [{<<: *warm, where: {beta: 0.5}, title: '$\beta=0.5$'}, *warm, *cold, *against_beta]
     origin: illustration
@@ -156,7 +158,7 @@ outputs:
     where: {quantity: [queries, asymptotic_queries]}
     table: ranking.tables.scaled_queries
     figure:
-      ylabel: queries / ($n \ln n$)
+      ylabel: queries / ($n\,\ln\,n$)
       height: 2.8
       panels:
         - {<<: *items, where: {eps: 0.25}, title: '$\epsilon=0.25$', xticks: [16, 64, 256, 1024]}
@@ -184,10 +186,10 @@ outputs:
       height: 1.8
       panels:
         quick:
-          - &b {where: {<<: *summed, p: 0.1}, title: 'tournament, $p=0.1$', ylabel: sum / $n$}
+          - &b {where: {<<: *summed, p: 0.1}, title: 'tournament, $p=0.1$', ylabel: sum / $n$, yticks: &ticks [0.1, 0.3, 1, 3, 10, 30, 100]}
           - &g {where: {<<: *summed, r: 1}, title: 'Mallows, $r=1$', ylabel: sum / $n$, yscale: linear, ylim: [0, null]}
           - &h {<<: *g, where: {<<: *summed, r: 5}, title: 'Mallows, $r=5$'}
-          - &e {where: {<<: *largest, p: 0.1}, ylabel: largest}
+          - &e {where: {<<: *largest, p: 0.1}, ylabel: largest, yticks: *ticks}
           - &j {where: {<<: *largest, r: 1}, ylabel: largest, yscale: linear, ylim: [0, null]}
           - &k {<<: *j, where: {<<: *largest, r: 5}}
         paper:
@@ -218,7 +220,7 @@ outputs:
       height: 1.8
       panels:
         quick:
-          - &states {where: {quantity: states_per_item, beta: 0.2}, title: '$\beta=0.2$', ylabel: states / $n$}
+          - &states {where: {quantity: states_per_item, beta: 0.2}, title: '$\beta=0.2$', ylabel: states / $n$, yticks: [1, 2, 3, 5, 10, 30, 100]}
           - &seconds {where: {quantity: seconds, beta: 0.2}, ylabel: CPU seconds}
           - &window {where: {quantity: window, beta: 0.2}, ylabel: window $k^*$, yscale: linear, ylim: [0, null]}
           - &product
@@ -239,7 +241,7 @@ outputs:
         paper:
           - {<<: *states, where: {quantity: states_per_item, beta: 0.1}, title: '$\beta=0.1$'}
           - *states
-          - {<<: *states, where: {quantity: states_per_item, beta: 0.4}, title: '$\beta=0.4$'}
+          - {<<: *states, where: {quantity: states_per_item, beta: 0.4}, title: '$\beta=0.4$', yticks: [1, 1.2, 1.4, 1.6, 2]}
           - {<<: *seconds, where: {quantity: seconds, beta: 0.1}}
           - *seconds
           - {<<: *seconds, where: {quantity: seconds, beta: 0.4}}
@@ -251,8 +253,9 @@ outputs:
     origin: illustration
     caption: >-
       The cost of the exact prefix programme on r Mallows ballots, without splitting into components: medians with 95%
-      intervals. The time includes finding the fixed pairs. k* is the farthest that the optimum moves an item from the
-      mean-rank order; a windowed programme that wide would take time n^b, with b = 1 + the slope of ln C(2k*, k*) on ln n.
+      intervals. The time includes the start order and the fixed pairs, which read all n^2 margins. k* is the farthest
+      that the optimum moves an item from the mean-rank order; a windowed programme that wide would take time n^b,
+      with b = 1 + the slope of ln C(2k*, k*) on ln n.
 
   - name: ranking-baselines
     from: [ranking-methods]
