@@ -6,7 +6,7 @@ _DEFAULTS = {
     "sample": {"mem_mb": 2000, "minutes": 3},
     "estimate": {"mem_mb": 2000, "minutes": 5},
     "test": {"mem_mb": 1000, "minutes": 1},
-    "bound": {"mem_mb": 1000, "minutes": 2},
+    "bound": {"mem_mb": 2000, "minutes": 2},
 }
 
 
