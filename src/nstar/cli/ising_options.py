@@ -32,7 +32,7 @@ def add_cores_option(parser: argparse.ArgumentParser) -> None:
 
 def add_model_options(parser: argparse.ArgumentParser, source: Any = None) -> None:
     """`source` is a group in which --couplings is one choice; without one it is required."""
-    couplings = {"type": Path, "metavar": "FILE", "help": "an edge list (a, b, J) or a square matrix"}
+    couplings: dict[str, Any] = {"type": Path, "metavar": "FILE", "help": "an edge list (a, b, J) or a square matrix"}
     (source or parser).add_argument("--couplings", required=source is None, **couplings)
     parser.add_argument("--fields", type=Path, metavar="FILE", help="a list (node, h); default: 0")
     parser.add_argument(

@@ -60,7 +60,7 @@ class Recovery:
         truth = np.sign(np.triu(model.couplings))
         found = np.sign(np.triu(learn(draw(0, n), warn=False, cores=1, **options).couplings))
         missed, false = np.flatnonzero((truth != 0) & (found != truth)), np.flatnonzero((truth == 0) & (found != 0))
-        edges = np.count_nonzero(truth)
+        edges = int(np.count_nonzero(truth))
         absent = math.comb(model.size, 2) - edges
         success = len(missed) <= _spare(edges, self.sensitivity) and len(false) <= _spare(absent, self.specificity)
         return Outcome(success, missed, false)

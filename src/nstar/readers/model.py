@@ -67,7 +67,7 @@ def _matrix(table: Table, scale: str) -> tuple[list[str], np.ndarray] | None:
     if width == rows + 1 and table.has_header and sorted(labels) == sorted(table.names[1:]):
         names = table.names[1:]
         matrix = table.select(range(1, width)).numbers()[[labels.index(name) for name in names]]
-    elif width == rows and all(map(is_number, labels)) and not _value_column(table, ("j", "weight01")):
+    elif width == rows and all(map(is_number, labels)) and not (width == 3 and _headed(table, "j") == 2):
         names, matrix = table.names, table.numbers()
         if width == 3 and (matrix.diagonal().any() or (matrix != matrix.T).any()) and (matrix[:, :2] % 1 == 0).all():
             return None
@@ -83,9 +83,11 @@ def _matrix(table: Table, scale: str) -> tuple[list[str], np.ndarray] | None:
 
 def _edge_list(table: Table, scale: str) -> tuple[list[str], np.ndarray]:
     table = table.without([])
-    if len(table.names) < 3 or not (column := _scaled_column(table, 2, scale, "j", "weight01")):
+    if len(table.names) < 3 or (column := _scaled_column(table, 2, scale, "j", "weight01")) is None:
         raise InputError(f"{table.source} is neither a square matrix nor an edge list with the columns a, b, J")
-    ends = [[as_name(text) for text in table.column(side)] for side in (0, 1)]
+    sides = [k for k, name in enumerate(table.names) if name.casefold() in ("a", "b")]
+    sides = sides if len(sides) == 2 and column not in sides else [k for k in range(3) if k != column][:2]
+    ends = [[as_name(text) for text in table.column(side)] for side in sides]
     names = list(dict.fromkeys(name for pair in zip(*ends, strict=True) for name in pair))
     _check_size(len(names), table.source)
     _check_case(names, table.source)
@@ -104,9 +106,10 @@ def _fields(table: Table, names: list[str], scale: str) -> dict[str, float]:
         return dict(zip(names, table.numbers()[:, 0], strict=True))
     if len(table.names) > 2:
         table = table.without([])
-    if not (column := _scaled_column(table, 1, scale, "h", "threshold01")):
+    if len(table.names) < 2 or (column := _scaled_column(table, 1, scale, "h", "threshold01")) is None:
         raise InputError(f"{table.source} must have the columns node, h")
-    nodes, values = [as_name(text) for text in table.column(0)], table.select([column]).numbers(allow_missing=True)
+    nodes = [as_name(text) for text in table.column(_headed(table, "node") or int(column == 0))]
+    values = table.select([column]).numbers(allow_missing=True)
     given: dict[str, float] = {}
     for row, node in enumerate(nodes):
         if not node or node in given:
@@ -120,16 +123,18 @@ def _fields(table: Table, names: list[str], scale: str) -> dict[str, float]:
     return given
 
 
-def _value_column(table: Table, headings: tuple[str, ...]) -> int | None:
-    return next((k for k, name in enumerate(table.names) if k and name.casefold() in headings), None)
+def _headed(table: Table, heading: str) -> int | None:
+    """The last such column, since in the header `i, j, J` the first two are nodes."""
+    return max((k for k, name in enumerate(table.names) if name.casefold() == heading), default=None)
 
 
 def _scaled_column(table: Table, last: int, scale: str, on_pm1: str, on_01: str) -> int | None:
     """The column headed for this scale; else the last, if the table has just the columns that it needs."""
     wanted, other = (on_01, on_pm1) if scale == "01" else (on_pm1, on_01)
-    if found := _value_column(table, (wanted,)):
+    # In `i, j, weight` the j is a node.
+    if (found := _headed(table, wanted)) is not None and table.names[found - 1 : found + 1] != ["i", "j"]:
         return found
-    if clash := _value_column(table, (other,)):
+    if (clash := _headed(table, other)) is not None and table.names[clash - 1 : clash + 1] != ["i", "j"]:
         raise InputError(f"{table.source}: the column {table.names[clash]} is on the other scale; check --scale")
     return last if len(table.names) == last + 1 else None
 

@@ -5,6 +5,7 @@ The default method, ebic, gives the network of the R package IsingFit.
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 from nstar.cli import output
 from nstar.cli.ising_options import add_method_options, method_options
@@ -35,7 +36,7 @@ def _learn(arguments: argparse.Namespace) -> output.Result:
     from nstar.ising.network import learn_network
     from nstar.readers.observations import read_observations, read_spikes
 
-    options = {"method": "ebic"} | method_options(arguments)
+    options: dict[str, Any] = {"method": "ebic", **method_options(arguments)}
     most = method_named(options["method"]).max_nodes
 
     def check_width(columns: int) -> None:
