@@ -49,6 +49,7 @@ def test_every_built_in_output_has_a_caption_and_an_origin(scale):
         ({"grid": [{"beta": []}]}, "no points"),
         ({"methods": [MINE["methods"][0] | {"los": "rise"}]}, "unknown key 'los'"),
         ({"methods": MINE["methods"] * 2}, "listed twice"),
+        ({"methods": [MINE["methods"][0] | {"name": "=1+1"}]}, "name: '=1"),
         ({"target": {"at_least": 1.5}}, "target"),
         ({"ladder": [0, 10]}, "ladder"),
     ],

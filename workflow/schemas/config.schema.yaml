@@ -93,7 +93,8 @@ $defs:
   method:
     type: object
     properties:
-      name: {type: string, minLength: 1}
+      # A spreadsheet would run a name that starts like a formula.
+      name: {type: string, pattern: "^[^=+@\\s-]"}
       use: {$ref: "#/$defs/module"}
       file: {type: string}
       function: {type: string}
