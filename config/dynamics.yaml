@@ -230,7 +230,7 @@ outputs:
         - {label: 'slope of $e^{4\beta d}$ (D-RPLE theorem)', rate: 12}
     caption: >-
       Updates m* needed from restarts on the 3-regular graph. The penalties were tuned on Metropolis updates, which
-      inflate the weak edge; under Glauber updates the same penalties shrink it away, and m* grows with beta.
+      inflate the weak edge; under Glauber updates the same penalties shrink it, and more samples are needed.
 
   - name: dynamics-exponents
     from: [trajectory-lattice, trajectory-regular, restarts-lattice, restarts-regular, independent]
@@ -271,9 +271,9 @@ outputs:
         - {where: {regime: T, graph: lattice_spin_glass}, title: 'C, trajectory, $\beta=1.5$'}
         - {where: {regime: T, graph: regular3_spin_glass}, title: 'D, trajectory, $\beta=1.8$'}
         - {where: {regime: M, graph: lattice_ferro}, title: 'A, restarts, $\beta=1.5$'}
-        - {where: {regime: M, graph: regular3_ferro}, title: 'B, restarts, $\beta=1.5, 2.6$'}
+        - {where: {regime: M, graph: regular3_ferro}, title: 'B, restarts'}
         - {where: {regime: M, graph: lattice_spin_glass}, title: 'C, restarts, $\beta=1.5$'}
-        - {where: {regime: M, graph: regular3_spin_glass}, title: 'D, restarts, $\beta=1.5, 2.6$'}
+        - {where: {regime: M, graph: regular3_spin_glass}, title: 'D, restarts'}
     origin: reproduction
     caption: >-
       m* against the penalty constant, with the published Metropolis samplers. In the restart panels B and D, D-RISE is
@@ -300,16 +300,16 @@ outputs:
       panels:
         - {where: {regime: T, graph: lattice_ferro}, title: "A: lattice ferro., trajectory"}
         - {where: {regime: T, graph: lattice_spin_glass}, title: "C: lattice glass, trajectory"}
-        - {where: {regime: T, graph: lattice_impurity}, title: "E: lattice impurity, trajectory"}
-        - {where: {regime: T, graph: regular3_ferro}, title: "B: 3-regular ferro., trajectory"}
-        - {where: {regime: T, graph: regular3_spin_glass}, title: "D: 3-regular glass, trajectory"}
-        - {where: {regime: T, graph: regular3_impurity}, title: "F: 3-regular impurity, trajectory"}
+        - {where: {regime: T, graph: lattice_impurity}, title: "E: latt. impurity, trajectory"}
+        - {where: {regime: T, graph: regular3_ferro}, title: "B: 3-reg. ferro., trajectory"}
+        - {where: {regime: T, graph: regular3_spin_glass}, title: "D: 3-reg. glass, trajectory"}
+        - {where: {regime: T, graph: regular3_impurity}, title: "F: 3-reg. impurity, trajectory"}
         - {where: {regime: M, graph: lattice_ferro}, title: "A: lattice ferro., restarts"}
         - {where: {regime: M, graph: lattice_spin_glass}, title: "C: lattice glass, restarts"}
-        - {where: {regime: M, graph: lattice_impurity}, title: "E: lattice impurity, restarts"}
-        - {where: {regime: M, graph: regular3_ferro}, title: "B: 3-regular ferro., restarts"}
-        - {where: {regime: M, graph: regular3_spin_glass}, title: "D: 3-regular glass, restarts"}
-        - {where: {regime: M, graph: regular3_impurity}, title: "F: 3-regular impurity, restarts"}
+        - {where: {regime: M, graph: lattice_impurity}, title: "E: latt. impurity, restarts"}
+        - {where: {regime: M, graph: regular3_ferro}, title: "B: 3-reg. ferro., restarts"}
+        - {where: {regime: M, graph: regular3_spin_glass}, title: "D: 3-reg. glass, restarts"}
+        - {where: {regime: M, graph: regular3_impurity}, title: "F: 3-reg. impurity, restarts"}
     origin: illustration
     caption: >-
       Our own estimator, joint, beside D-RISE and D-RPLE on the same Glauber draws, judged by the same criterion and
