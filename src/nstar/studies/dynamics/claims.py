@@ -65,7 +65,8 @@ def _exponents(table: pd.DataFrame) -> Iterator[Claim]:
     cold = table[table.graph.isin(["lattice_ferro", "lattice_impurity"]) & table.regime.isin(["T", "M"])]
     family = cold.sampler.str.removesuffix("_sweep")
     for (graph, sampler), curves in cold.groupby(["graph", family], sort=False):
-        by_regime = curves.pivot_table(index="method", columns="regime", values="exponent")
+        # A curve of one point, as on the quick grid, has no exponent.
+        by_regime = curves.pivot(index="method", columns="regime", values="exponent").reindex(columns=["T", "M"])
         statement = f"Restarts give an exponential reduction: the least k(T) - k(M) on {graph} with {sampler} updates."
         yield at_least(f"dynamics.reduction.{graph}.{sampler}", statement, 2.5, (by_regime["T"] - by_regime["M"]).min())
 
