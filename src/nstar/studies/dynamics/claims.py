@@ -90,6 +90,8 @@ def _active(table: pd.DataFrame) -> Iterator[Claim]:
     saving = {
         sampler: 1 - (sizes["active", "glauber"] / sizes["M", sampler]).mean() for sampler in ("metropolis", "glauber")
     }
+    if len(sizes) < _LEAST_POINTS:
+        saving = dict.fromkeys(saving, math.nan)
     statement = "Mean saving of active learning (Glauber) against the published baseline, passive Metropolis."
     yield close("dynamics.active.published-baseline", statement, 0.47, saving["metropolis"], 0.12)
     statement = "Choosing the states saves 47%: the mean saving against passive learning with the same Glauber updates."
@@ -103,6 +105,9 @@ def _fewer_samples(table: pd.DataFrame) -> Iterator[Claim]:
     table = table.assign(size=table.n_star.fillna(table.n_high.where(table.method == "joint", table.n_low)))
     sizes = table.pivot_table(index=["graph", "regime", "beta"], columns="method", values="size")
     published = np.log(sizes.joint / sizes[["D-RISE", "D-RPLE"]].min(axis=1))
+    if published.groupby(["graph", "regime"]).size().min() < 2:
+        # The quick grid has only each curve's warmest point, where the gain is least.
+        published *= math.nan
     statement = "Ours: geometric mean of n* of joint over the better of D-RISE and D-RPLE at the published penalties."
     yield at_most("dynamics.joint.published", statement, 0.5, math.exp(published.mean()))
     statement = "Ours: the same ratio on the curve where it is largest."
