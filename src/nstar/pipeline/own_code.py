@@ -1,7 +1,6 @@
 """A user's own estimator, as the plan sees it: checked, and digested so that an edit reruns it alone."""
 
 import ast
-import hashlib
 import shlex
 import shutil
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 from nstar.errors import InputError
 from nstar.identity import code_digest, digest, scan, source_file
 from nstar.pipeline.config import suggestion
+from nstar.pipeline.origin import checksum
 
 RUNNER = "nstar.pipeline.plugin"
 KEYS = ("file", "function", "command", "depends")
@@ -28,7 +28,7 @@ def describe(entry: dict[str, Any], where: str) -> tuple[dict[str, Any], str]:
     else:
         call, parts = {"command": _words(entry["command"], f"{where}.command")}, []
         files += [Path(word) for word in call["command"] if len(word) < 255 and Path(word).is_file()]
-    return call, digest(repr(parts + [hashlib.sha256(file.read_bytes()).hexdigest() for file in files]))
+    return call, digest(repr(parts + [checksum(file) for file in files]))
 
 
 def _words(command: str, where: str) -> list[str]:
