@@ -6,7 +6,8 @@ from scipy.special import expit
 from slow_ising import random_model
 
 from nstar.errors import InputError
-from nstar.ising import Counts, Restarts, ebic, learn, sample
+from nstar.ising import Counts, Restarts, ebic, learn, regressions, sample
+from nstar.ising.dense import minimise_densely
 from nstar.ising.losses import LOGISTIC
 from nstar.ising.regressions import solve_each
 
@@ -64,6 +65,26 @@ def test_dense_fits_are_stationary(method, ridge, size, seed):
         x = spins * spins[:, [node]]
         x[:, node] = spins[:, node]
         assert np.abs(ridge * theta - 2 * expit(-2 * x @ theta) @ x).max() < 1e-4
+
+
+@pytest.mark.parametrize("method", ["ridge", "plain"])
+@pytest.mark.parametrize(("size", "rows"), [(19, 3000), (90, 700)])
+def test_steps_without_a_hessian_reach_the_same_fit(method, size, rows, monkeypatch):
+    """One strong factor, rare values and a twin; with few rows, some nodes have no unpenalised optimum."""
+    rng, solved = np.random.default_rng(size), []
+    spins = np.where(rng.normal(size=(rows, 1)) + rng.normal(size=(rows, size)) > rng.uniform(-1, 2, size), 1, -1)
+    spins[:, 3] = -spins[:, 11]
+    monkeypatch.setattr(regressions, "_DENSE_FROM", 10**6)
+    exact = learn(spins, method)
+    monkeypatch.setattr(regressions, "_DENSE_FROM", 0)
+    monkeypatch.setattr(
+        regressions, "minimise_densely", lambda *all: solved.append(minimise_densely(*all)) or solved[-1].copy()
+    )
+    found = learn(spins, method, cores=1)
+    assert np.concatenate(solved).mean() > 0.5
+    assert found.unconverged == exact.unconverged
+    settled = np.delete(np.arange(size), list(exact.unconverged))
+    assert np.abs(found.rows - exact.rows)[settled].max() < 1e-4
 
 
 # With a twin, the logarithmic loss has no minimum.

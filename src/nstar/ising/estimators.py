@@ -11,7 +11,6 @@ import numpy as np
 from nstar.ising import ebic
 from nstar.ising.counts import Counts
 from nstar.ising.joint import fit_jointly
-from nstar.ising.losses import LOGISTIC
 from nstar.ising.model import Model
 from nstar.ising.regressions import Regressions, solve_each
 from nstar.ising.solver import SEPARATED, NoOptimum, samples_per_node, scaled_penalty
@@ -112,7 +111,7 @@ def by_ridge(data: Counts, settings: Settings) -> Fit:
         if not block.rows.samples:
             return np.zeros(thetas.shape), np.ones(len(thetas), bool)
         l2 = penalty[0] / block.rows.samples
-        return thetas, block.minimise(thetas, LOGISTIC, np.zeros(thetas.shape), l2, 1e-5)[0]
+        return thetas, block.ridge(thetas, np.zeros(thetas.shape), l2, 1e-5)
 
     rows, settled = solve_each(data, solve, settings.cores)
     return Fit(rows, penalty, unconverged=_failed(settled))
@@ -126,7 +125,7 @@ def unpenalised(data: Counts, settings: Settings, support: np.ndarray | None = N
         thetas, l1 = np.zeros((len(block.nodes), data.size)), block.distinct(shut)
         for ridge in _FAINT_RIDGES:
             before = thetas.copy()
-            settled = block.minimise(thetas, LOGISTIC, l1, ridge / block.rows.samples, 1e-4)[0]
+            settled = block.ridge(thetas, l1, ridge / block.rows.samples, 1e-4)
         settled &= np.abs(thetas - before).max(axis=1) < 0.02
         return block.share(thetas, shut), settled
 

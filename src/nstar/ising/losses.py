@@ -129,6 +129,25 @@ def lane_gradients(columns: np.ndarray, slopes: np.ndarray, out: np.ndarray) -> 
 
 
 @vector_kernel
+def lane_sums(columns: np.ndarray, thetas: np.ndarray, out: np.ndarray) -> None:
+    """Add thetas[lane] . x_i to out[i, lane], for all lanes at once."""
+    table, part = np.empty((256, LANES)), np.empty((8, LANES))
+    for byte in range(len(columns)):
+        table[0] = 0.0
+        for bit in range(8):
+            for lane in range(LANES):
+                part[bit, lane] = thetas[lane, 8 * byte + bit] if 8 * byte + bit < thetas.shape[1] else 0.0
+            _add_row(table, 0, part, bit, -1.0)
+        for bit in range(8):
+            for lower in range(1 << bit):
+                for lane in range(LANES):
+                    table[lower + (1 << bit), lane] = table[lower, lane] + 2.0 * part[bit, lane]
+        values = columns[byte]
+        for row in range(len(values)):
+            _add_row(out, row, table, values[row], 1.0)
+
+
+@vector_kernel
 def gradient(columns: np.ndarray, slopes: np.ndarray, size: int) -> np.ndarray:
     """-sum of slopes[i] * x_i."""
     out, bins = np.empty(8 * len(columns)), np.empty(256)

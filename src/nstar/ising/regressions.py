@@ -7,12 +7,15 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from nstar.ising.counts import Counts
-from nstar.ising.losses import LANES, gradient
+from nstar.ising.dense import minimise_densely
+from nstar.ising.losses import LANES, LOGISTIC, gradient
 from nstar.ising.working_set import minimise_nodes
 from nstar.parallel import spread
 
 # Below this many cells of data per node, starting threads costs more than it saves.
 _PARALLEL_FROM = 10**5
+# From about this many coordinates in each lane, steps without a Hessian are the faster.
+_DENSE_FROM = 80
 
 
 class Rows:
@@ -78,6 +81,17 @@ class Regressions:
         wanted, losses, gradients = np.ones(len(thetas), bool), np.empty(len(thetas)), np.zeros(thetas.shape)
         problem = self.rows.columns, self.rows.weights, self.nodes, loss, l1, float(l2), tolerance
         return minimise_nodes(*problem, wanted, thetas, gradients, losses), losses, gradients
+
+    def ridge(self, thetas: np.ndarray, l1: np.ndarray, l2: float, tolerance: float) -> np.ndarray:
+        """`minimise` for the logistic loss, where `l1` only shuts coordinates out. Returns which settled."""
+        done, free = np.zeros(len(thetas), bool), l1 == 0
+        if free.sum() > LANES * _DENSE_FROM:
+            done = minimise_densely(self.rows.columns, self.rows.weights, self.nodes, free, l2, tolerance, thetas)
+        if not done.all():
+            rest = thetas[~done]
+            settled = Regressions(self.rows, self.nodes[~done]).minimise(rest, LOGISTIC, l1[~done], l2, tolerance)[0]
+            thetas[~done], done[~done] = rest, settled
+        return done
 
     def _twins(self, l1: np.ndarray) -> list[tuple[int, np.ndarray]]:
         return [
