@@ -179,7 +179,8 @@ class _Search:
         column, kept = self._covariance[place], np.arange(len(self._free)) != place
         self._theta[self._free] -= column * self._theta[self._free[place]] / column[place]
         self._theta[self._free[place]] = 0.0
-        self._covariance = self._covariance[kept][:, kept] - np.outer(column[kept], column[kept] / column[place])
+        self._covariance = np.delete(np.delete(self._covariance, place, axis=0), place, axis=1)
+        self._covariance -= np.outer(column[kept], column[kept] / column[place])
         self._free = self._free[kept]
 
     def _gain(self, values: np.ndarray, variances: np.ndarray) -> np.ndarray:

@@ -7,7 +7,16 @@ import numpy as np
 from scipy.linalg.lapack import dposv
 
 from nstar.ising.counts import Counts
-from nstar.ising.losses import LOGISTIC, exponentials, gradient, mean_loss, row_derivatives, second_moments
+from nstar.ising.losses import (
+    LANES,
+    LOGISTIC,
+    exponentials,
+    gradient,
+    lane_gradients,
+    mean_loss,
+    row_derivatives,
+    second_moments,
+)
 from nstar.ising.solver import group_by_node, restrict, samples_per_node, signed_columns
 from nstar.jit import inline, kernel
 
@@ -159,11 +168,16 @@ def _candidates(
         for slot in range(starts[node], starts[node + 1]):
             own[coordinates[slot]] = theta[parameters[slot]]
         slopes, curvatures = row_derivatives(exponentials(columns, own, LOGISTIC), weights, LOGISTIC)
-        first, second = gradient(columns, slopes, size), second_moments(columns, curvatures, size)
+        first, signed = gradient(columns, slopes, size), np.zeros((len(weights), LANES))
         for other in range(size):
             pull[min(node, other), max(node, other)] -= totals[node] * first[other]
-            for slot in range(starts[node], starts[node + 1]):
-                cross[slot, other] = totals[node] * second[coordinates[slot], other]
+        for low in range(starts[node], starts[node + 1], LANES):
+            high = min(low + LANES, starts[node + 1])
+            for slot in range(low, high):
+                bits, bit = columns[coordinates[slot] >> 3], coordinates[slot] & 7
+                for row in range(len(weights)):
+                    signed[row, slot - low] = totals[node] * curvatures[row] * (1 - 2 * (bits[row] >> bit & 1))
+            lane_gradients(columns, signed, cross[low:high])
     information = np.full((size, size), RIDGE)
     rows, values = np.empty(2 * size, np.int64), np.empty(2 * size)
     for u in range(size):
