@@ -113,6 +113,14 @@ def test_restarts_have_the_exact_law(rule, size, batches):
     assert_follows(table, update_matrices(model, rule).mean(axis=1) / size)
 
 
+@pytest.mark.parametrize("rule", ["glauber", "metropolis"])
+def test_restarts_by_edges_are_those_by_tables(rule, monkeypatch):
+    model = random_model(150, 0.1, seed=5)
+    by_edges = Restarts(model, rule, rng=0).advance(20_000).counts()
+    monkeypatch.setattr("nstar.ising.restarts._BYTE_TABLES_UP_TO", model.size)
+    assert np.array_equal(by_edges.states, Restarts(model, rule, rng=0).advance(20_000).counts().states)
+
+
 @pytest.mark.parametrize("source", [Trajectory, Restarts])
 def test_updates_of_a_large_model_follow_their_conditional_law(source):
     model = random_model(70, 0.1, seed=4)

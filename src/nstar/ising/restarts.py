@@ -12,6 +12,8 @@ from nstar.jit import inline, kernel
 
 # Samples per cell of the table from which one multinomial draw beats drawing each sample.
 _MULTINOMIAL_FROM = 12
+# `odds_tables` takes 256 p^2 bytes.
+_BYTE_TABLES_UP_TO = 128
 _BLOCK = 1024
 _SIGN = np.array([-1.0, 1.0])
 
@@ -80,7 +82,10 @@ def uniform_states(samples: int, size: int, rng: np.random.Generator) -> np.ndar
 
 def update_once(model: Model, states: np.ndarray, nodes: np.ndarray, rule: int, rng: np.random.Generator) -> Counts:
     """Update nodes[i] in the packed states[i], in place."""
-    _update_once(states, nodes, odds_tables(model), rule, new_stream(rng))
+    if model.size > _BYTE_TABLES_UP_TO:
+        _update_by_edges(states, nodes, model.adjacency, rule, new_stream(rng))
+    else:
+        _update_once(states, nodes, odds_tables(model), rule, new_stream(rng))
     return Counts(model.size, states, np.ones(len(states), np.int64), nodes)
 
 
@@ -123,6 +128,18 @@ def _update_once(states: np.ndarray, nodes: np.ndarray, tables: np.ndarray, rule
             stream, uniform = next_uniform(stream)
             own, bit = np.uint32(block_nodes[row] >> 3), np.int64(block_nodes[row] & 7)
             block[row, own] ^= _flips(down_odds[row], block[row, own] >> bit & 1, uniform, rule) << bit
+
+
+@kernel
+def _update_by_edges(states: np.ndarray, nodes: np.ndarray, adjacency: tuple, rule: int, stream: np.uint64) -> None:
+    starts, neighbours, couplings, fields = adjacency
+    for row, node in enumerate(nodes):
+        field = fields[node]
+        for edge in range(starts[node], starts[node + 1]):
+            field += couplings[edge] * _SIGN[states[row, neighbours[edge] >> 3] >> (neighbours[edge] & 7) & 1]
+        stream, uniform = next_uniform(stream)
+        own, bit = node >> 3, node & 7
+        states[row, own] ^= _flips(np.exp(-2.0 * field), states[row, own] >> bit & 1, uniform, rule) << bit
 
 
 @kernel
