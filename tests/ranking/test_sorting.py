@@ -1,3 +1,5 @@
+from itertools import groupby
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -49,6 +51,29 @@ def test_a_users_comparison_is_asked_as_often_as_reported(method, size):
 
     order, queries = noisy_sort(size, before, 0.3, method=method, rng=1)
     assert (order.tolist(), queries) == (heights.argsort().tolist(), len(asked))
+
+
+@pytest.mark.parametrize("size", [2, 7, 60])
+def test_posterior_insertion_asks_at_the_median_and_stops_when_sure(size):
+    """Replayed with one weight for each gap."""
+    rng, asked = np.random.default_rng(size), []
+
+    def before(a, b):
+        asked.append((a, b, (a < b) != (rng.random() < 0.3)))
+        return asked[-1][2]
+
+    order, _ = noisy_sort(size, before, 0.2, 0.01, rng=1)
+    placed, sure = [asked[0][1]], 1 - 0.01 / (size - 1)
+    for item, queries in groupby(asked, key=lambda query: query[0]):
+        weights = np.full(len(placed) + 1, 1 / (len(placed) + 1))
+        for _, other, earlier in queries:
+            imbalance = np.abs(weights.cumsum()[:-1] - 0.5)
+            assert weights.max() < sure and imbalance[placed.index(other)] <= imbalance.min() + 1e-9
+            weights *= np.where((np.arange(len(weights)) <= placed.index(other)) == earlier, 0.7, 0.3)
+            weights /= weights.sum()
+        assert weights.max() >= sure
+        placed.insert(weights.argmax(), item)
+    assert order.tolist() == placed
 
 
 def test_walk_plan_is_the_cheapest():

@@ -115,39 +115,70 @@ def _ask_simulated(oracle: Any, a: int, b: int, votes: int) -> Any:
 
 @register_jitable
 def _insert(order: np.ndarray, place: int, gap: int) -> None:
-    for at in range(place, gap, -1):
-        order[at], order[at - 1] = order[at - 1], order[at]
+    item, passed = order[place], order[gap : place + 1]
+    for at in range(len(passed) - 1, 0, -1):
+        passed[at] = passed[at - 1]
+    order[gap] = item
 
 
 @kernel
 def _posterior(oracle: Any, order: np.ndarray, p: float, delta: float) -> int:
-    """Gaps below `split` are on the left. A query scales each side as a whole, so a gap's weight is kept in its side's
-    unit, with sums that run in from both ends: a query costs a few steps, and nothing is ever subtracted."""
+    """The gaps lie in two stacks, left and right of the query, as runs of equal weight with the nearest on top.
+
+    A query scales each side as a whole, so weights are kept in their side's unit, with sums that run in from both
+    ends: a query costs a few steps, and no small mass is found by subtraction.
+    """
     size, queries = len(order), 0
-    weights, below, above = np.zeros(size + 1), np.zeros(size + 1), np.zeros(size + 1)
+    weights, gaps, masses = np.zeros((2, size + 1)), np.zeros((2, size + 1), np.int64), np.zeros((2, size + 1))
+    tops, held, units = np.zeros(2, np.int64), np.zeros(2, np.int64), np.zeros(2)
     for count in range(1, size):
-        for gap in range(count + 2):
-            weights[gap], below[gap], above[gap] = 1.0, gap, count + 1 - gap
-        split, left, right = (count + 1) // 2, 1.0, 1.0
+        for side in range(2):
+            tops[side], held[side], units[side] = 1, (count + 1 + side) // 2, 1.0
+            weights[side, 1], gaps[side, 1], masses[side, 1] = 1.0, held[side], held[side]
         while True:
-            while split < count and left * below[split] < right * above[split + 1]:
-                weights[split] *= right / left
-                below[split + 1] = below[split] + weights[split]
-                split += 1
-            while split > 1 and right * above[split] < left * below[split - 1]:
-                split -= 1
-                weights[split] *= left / right
-                above[split] = above[split + 1] + weights[split]
-            total = left * below[split] + right * above[split]
-            left, right = left / total, right / total
-            is_left = left * below[split - 1] + right * above[split] <= delta
-            if is_left or left * below[split] + right * above[split + 1] <= delta:
-                _insert(order, count, split - 1 if is_left else split)
+            _balance(weights, gaps, masses, tops, held, units)
+            total, found = units[0] * masses[0, tops[0]] + units[1] * masses[1, tops[1]], -1
+            for side in range(2):
+                units[side] /= total
+            for side in range(2):
+                top = tops[side]
+                rest = masses[side, top - 1] + (gaps[side, top] - 1) * weights[side, top]
+                if units[side] * rest + units[1 - side] * masses[1 - side, tops[1 - side]] <= delta:
+                    found = held[0] - 1 + side
+            if found >= 0:
+                _insert(order, count, found)
                 break
-            earlier = _ask(oracle, order[count], order[split - 1], 1)
-            left, right = left * (1 - p if earlier else p), right * (p if earlier else 1 - p)
+            earlier = _ask(oracle, order[count], order[held[0] - 1], 1)
+            units[0] *= 1 - p if earlier else p
+            units[1] *= p if earlier else 1 - p
             queries += 1
     return queries
+
+
+@register_jitable
+def _balance(
+    weights: np.ndarray, gaps: np.ndarray, masses: np.ndarray, tops: np.ndarray, held: np.ndarray, units: np.ndarray
+) -> None:
+    """Move gaps from one stack to the other while that makes their masses more equal. Each keeps one gap."""
+    for side in range(2):
+        other = 1 - side
+        while held[side] > 1:
+            top = tops[side]
+            weight = units[side] * weights[side, top]
+            surplus = units[side] * masses[side, top] - units[other] * masses[other, tops[other]] - weight
+            if surplus <= 0:
+                break
+            moved = min(gaps[side, top], held[side] - 1)
+            if surplus < 2 * weight * moved:
+                moved = math.ceil(surplus / (2 * weight))
+            gaps[side, top] -= moved
+            masses[side, top] = masses[side, top - 1] + gaps[side, top] * weights[side, top]
+            tops[side] -= gaps[side, top] == 0
+            tops[other] += 1
+            top = tops[other]
+            weights[other, top], gaps[other, top] = weight / units[other], moved
+            masses[other, top] = masses[other, top - 1] + moved * weights[other, top]
+            held[side], held[other] = held[side] - moved, held[other] + moved
 
 
 @kernel
