@@ -1,4 +1,4 @@
-"""Aligned DNA or RNA in FASTA, PHYLIP or NEXUS, parsed by DendroPy. The content tells the format."""
+"""Aligned DNA or RNA in FASTA, PHYLIP or NEXUS. The content tells the format."""
 
 import os
 import re
@@ -19,6 +19,7 @@ MOST_BYTES = 250_000_000
 _PHYLIP_HEADER = re.compile(r"(\d+)[ \t]+(\d+)[ \tA-Za-z]*(?=\n)")
 _NEXUS_MATRIX = re.compile(r"\bntax\s*=\s*(\d+).*?\bmatrix\b([^;]*)(;?)", re.IGNORECASE | re.DOTALL)
 _ROW = re.compile(r"^[ \t]*('[^']*'|\S+)[ \t]+(\S.*)$", re.MULTILINE)
+_STRAY = re.compile(r"[^ACGTURYMKSWHBVDNXacgturymkswhbvdnx?\s-]")
 _SYMBOLS = "sequences may hold A, C, G, T, U, IUPAC ambiguity codes, - and ? (protein is not supported)"
 
 Rows = list[tuple[str, str]]
@@ -39,7 +40,7 @@ def read_alignment(path: str | os.PathLike[str]) -> tuple[list[str], Alignment]:
 
 
 def write_fasta(path: str | os.PathLike[str], names: Sequence[str], alignment: Alignment) -> None:
-    """One line for each sequence, with N for a missing state. DendroPy would take an object for each letter."""
+    """One line for each sequence, with N for a missing state."""
     with atomic(path) as temporary, temporary.open("w", encoding="utf-8", newline="\n") as file:
         for name, sequence in zip(names, alignment.sequences(), strict=True):
             file.write(f">{name}\n{sequence}\n")
@@ -63,9 +64,15 @@ def _parse(text: str) -> Rows:
 
 
 def _fasta(text: str) -> Rows:
-    names = [name.strip() for name in re.findall(r"^[ \t]*>(.*)", text, re.MULTILINE)]
+    """Split here, since DendroPy takes an object for each letter."""
+    lead, *parts = re.split(r"^[ 	]*>(.*)", text, flags=re.MULTILINE)
+    names, bodies = [name.strip() for name in parts[::2]], parts[1::2]
     _check_names(names)
-    return _rows(text, "fasta", data_type="nucleotide")
+    for index, body in enumerate(bodies):
+        if stray := _STRAY.search(body):
+            line = "".join([lead, *bodies[:index], body[: stray.start()]]).count("\n") + 1
+            raise InputError(f"line {line}: {stray[0]!r} is no nucleotide; {_SYMBOLS}")
+    return [(name, "".join(body.split())) for name, body in zip(names, bodies, strict=True)]
 
 
 def _nexus(text: str) -> Rows:
