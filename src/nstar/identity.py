@@ -48,7 +48,7 @@ def code_digest(*modules: str) -> str:
 
 
 def scan(tree: ast.Module, package: str) -> tuple[str, set[str]]:
-    """A digest of parsed code without its docstrings, and every name that it might import as a module."""
+    """A digest of parsed code without its docstrings, and the dotted name of all that it imports."""
     imports = set()
     for node in ast.walk(tree):
         if isinstance(node, _DOCUMENTED) and ast.get_docstring(node, clean=False) is not None:
@@ -58,8 +58,14 @@ def scan(tree: ast.Module, package: str) -> tuple[str, set[str]]:
         elif isinstance(node, ast.ImportFrom):
             above = package.rsplit(".", node.level - 1)[0] if node.level else ""
             base = ".".join(filter(None, [above, node.module]))
-            imports |= {base, *(f"{base}.{alias.name}".lstrip(".") for alias in node.names)}
-    return digest(ast.unparse(tree)), imports - {""}
+            imports |= {f"{base}.{alias.name}".lstrip(".") for alias in node.names}
+    return digest(ast.unparse(tree)), imports
+
+
+def our_modules(names: set[str]) -> set[str]:
+    """The modules of nstar that these imported names are, or else stand in."""
+    modules = {name if source_file(name) else name.rpartition(".")[0] for name in names if name.startswith("nstar.")}
+    return set(filter(source_file, modules))
 
 
 @cache
@@ -70,4 +76,4 @@ def _scan(module: str) -> tuple[str, set[str]]:
     text = file.read_text("utf-8")
     own, imports = scan(ast.parse(text), ".".join(file.relative_to(_SOURCE_ROOT).parts[:-1]))
     data = [table.read_text("utf-8") for table in sorted(file.parent.glob("*.csv")) if f'"{table.name}"' in text]
-    return digest(own + "".join(data)), {name for name in imports if name.startswith("nstar.") and source_file(name)}
+    return digest(own + "".join(data)), our_modules(imports)

@@ -1,5 +1,6 @@
 """What a change would rerun in the real areas, read from the plan without running it."""
 
+import ast
 from pathlib import Path
 
 import pytest
@@ -33,6 +34,11 @@ def own(*experiments, **config):
 def forget_the_code():
     identity.code_digest.cache_clear()
     identity._scan.cache_clear()
+
+
+def test_importing_a_module_from_its_package_does_not_count_the_whole_package():
+    imports = identity.scan(ast.parse("from nstar.ising import ebic\nfrom nstar.ranking import rank"), "")[1]
+    assert identity.our_modules(imports) == {"nstar.ising.ebic", "nstar.ranking"}
 
 
 def test_editing_a_kernel_reruns_its_area_and_no_other(monkeypatch):

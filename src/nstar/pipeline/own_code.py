@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from nstar.errors import InputError
-from nstar.identity import code_digest, digest, scan, source_file
+from nstar.identity import code_digest, digest, our_modules, scan, source_file
 from nstar.pipeline.config import suggestion
 from nstar.pipeline.origin import checksum
 
@@ -51,9 +51,7 @@ def _python_digests(first: Path, where: str) -> list[str]:
         if file not in found:
             package = ".".join(file.relative_to(first.parent).parts[:-1])
             own, imports = scan(_parse(file, where), package)
-            found[file] = own + code_digest(
-                *sorted(name for name in imports if name.startswith("nstar.") and source_file(name))
-            )
+            found[file] = own + code_digest(*sorted(our_modules(imports)))
             parents = {name.rsplit(".", up)[0] for name in imports for up in range(name.count(".") + 1)}
             pending += filter(None, (source_file(name, first.parent) for name in sorted(parents)))
     return list(found.values())
