@@ -12,6 +12,7 @@ from typing import TypeVar
 import numpy as np
 from tqdm import tqdm
 
+from nstar.bits import Seed
 from nstar.errors import InputError
 
 Item = TypeVar("Item")
@@ -54,7 +55,7 @@ def spread_draws(
     work: Callable[[int, np.random.Generator], Answer],
     total: int,
     batch: int,
-    rng: int | np.random.Generator | None,
+    rng: Seed,
     label: str,
     cores: int | None = None,
 ) -> list[Answer]:

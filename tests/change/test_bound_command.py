@@ -16,7 +16,13 @@ def test_the_printed_and_the_exact_bounds(capsys, tmp_path):
     record = json.loads(bound(capsys, "--json", "-o", tmp_path)[1])
     found = [record[key] for key in ("theorem1", "theorem2", "structure_learning", "best_lower")]
     assert found == pytest.approx([42.7293, 97.965, 6.4615e13, 1.194e5], rel=2e-4)
-    assert {file.name for file in tmp_path.iterdir()} == {"bound.json", "bounds.csv", "bounds.png", "bounds.pdf"}
+    assert {file.name for file in tmp_path.iterdir()} == {
+        "bound.json",
+        "bounds.csv",
+        "bounds.png",
+        "bounds.pdf",
+        "bounds.svg",
+    }
 
 
 def test_a_bound_outside_its_conditions_is_null_with_the_reason(capsys):

@@ -52,5 +52,5 @@ def test_a_size_planted_below_a_bound_is_caught(n_star, verdict):
     rows = pd.DataFrame(
         [*rows, ("optimal", "measured", n_star, n_star + 2)], columns=["method", "side", "value", "high"]
     )
-    rows = rows.assign(experiment="planted", point=0, quantity="n_star", stderr=float("nan"))
+    rows = rows.assign(experiment="planted", point=0, quantity="n_star", stderr=float("nan"), trials=100)
     assert lower_bounds_hold("change", [rows])[0].verdict == verdict

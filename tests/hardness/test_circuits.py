@@ -6,14 +6,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import assert_follows, reference
 
+from nstar.bounds.divergences import total_variation
 from nstar.circuits.circuit import Circuit, Formula, Gate, random_formula
 from nstar.circuits.elimination import marginal_by_elimination
 from nstar.circuits.field import field_of
 from nstar.circuits.inference import support
-from nstar.circuits.reduction import likelihood_ratio, recover, visible_distance
+from nstar.circuits.reduction import likelihood_ratio, recover
 from nstar.errors import InputError
 from nstar.readers.dimacs import parse_dimacs, read_dimacs
 from nstar.studies.hardness.coins import samples_needed
+
+
+def visible_distance(first, second, visible):
+    return total_variation(support(first).law(visible), support(second).law(visible))
 
 
 def literals(wires):

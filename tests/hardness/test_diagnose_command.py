@@ -29,6 +29,13 @@ def test_the_record_is_the_librarys_answer(run):
     assert [length["minimum"] for length in record["raftery_lewis"]] == [235] * 3
 
 
+def test_an_output_never_replaces_the_input(run, tmp_path):
+    status, _, err = run(DRAWS, "-o", tmp_path)
+    assert status == 2 and "chains.csv is an input" in err
+    assert [file.name for file in tmp_path.iterdir()] == ["chains.csv"]
+    assert pd.read_csv(tmp_path / "chains.csv").equals(DRAWS)
+
+
 def test_good_chains_are_not_called_converged(run):
     status, out, err = run(DRAWS)
     assert status == 0
@@ -87,5 +94,5 @@ def test_bad_input_gets_one_message_and_no_output(run, tmp_path, table, flags, m
 def test_names_stay_text_in_the_files(run, tmp_path):
     assert run(DRAWS.set_axis(["=1+1", r"$\bad{$", "_c"], axis=1), "-o", tmp_path / "out")[0] == 0
     written = {path.name for path in (tmp_path / "out").iterdir()}
-    assert written == {"chains.csv", "diagnose.json", "traces.png", "traces.pdf"}
+    assert written == {"chains.csv", "diagnose.json", "traces.png", "traces.pdf", "traces.svg"}
     assert list(pd.read_csv(tmp_path / "out/chains.csv").chain) == ["'=1+1", r"$\bad{$", "_c"]

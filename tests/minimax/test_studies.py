@@ -9,8 +9,8 @@ import pytest
 from scipy.stats import binom, binomtest
 from support import assert_follows
 
+from nstar.columns import RESULT_COLUMNS
 from nstar.errors import InputError
-from nstar.figures.layout import RESULT_COLUMNS
 from nstar.measure.mean import mean
 from nstar.pipeline.claims import lower_bounds_hold
 from nstar.studies.minimax import (

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from nstar.errors import InputError
 from nstar.parallel import spread, spread_draws
 from nstar.readers.binary import read_binary, read_matched
-from nstar.readers.table import read_numbers, read_rows, read_table
+from nstar.readers.rows import read_rows
+from nstar.readers.table import read_numbers, read_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from scipy.special import logsumexp, ndtr, ndtri
 from support import assert_follows
 
+from nstar.measure.resampling import critical_value
 from nstar.paths import average, decoding, glrt, quadratic, responses
 from nstar.paths.bayes import streamed_log_ratio
-from nstar.paths.calibration import Polynomials, Sweep, critical_value, locate
+from nstar.paths.calibration import Polynomials, Sweep, locate
 from nstar.paths.families import FAMILIES
 from nstar.paths.fields import Fields
 from nstar.paths.layout import lattice, strip

@@ -9,8 +9,9 @@ import pytest
 from scipy.io import savemat
 from support import reproduce
 
+from nstar.columns import RESULT_COLUMNS
 from nstar.errors import InputError
-from nstar.figures.layout import RESULT_COLUMNS
+from nstar.measure.mean import mean
 from nstar.pipeline.claims import lower_bounds_hold
 from nstar.pipeline.fetch import fetch
 from nstar.pipeline.sample import sample
@@ -78,6 +79,17 @@ def test_a_planted_violation_of_a_lower_bound_is_caught(measured, verdict):
     table = pd.DataFrame(rows).reindex(columns=["experiment", "point", "method", "c", *RESULT_COLUMNS])
     [claim] = lower_bounds_hold("area", [table])
     assert claim.verdict == verdict
+
+
+@pytest.mark.parametrize(("least", "verdict"), [(1e-3, "holds"), (0.05, "differs")])
+def test_trials_without_an_error_refute_only_a_bound_that_they_could_have_shown(least, verdict):
+    common = {"experiment": "e", "point": 0, "quantity": "risk_sum"}
+    rows = [
+        common | {"method": "ours", "side": "measured"} | mean(np.zeros(500))._asdict(),
+        common | {"method": "bound", "side": "lower", "value": least},
+    ]
+    table = pd.DataFrame(rows).reindex(columns=["experiment", "point", "method", *RESULT_COLUMNS])
+    assert lower_bounds_hold("area", [table])[0].verdict == verdict
 
 
 @pytest.fixture

@@ -143,6 +143,12 @@ def test_native_output_does_not_reach_the_record(tmp_path, capfd, monkeypatch):
 
 def test_files_keep_names_as_text(run, tmp_path):
     run("a.toi", HEADER + "2: 3, {1,2}\n1:2,1\n", "-o", tmp_path / "out")
-    assert {path.name for path in (tmp_path / "out").iterdir()} == {"order.csv", "order.png", "order.pdf", "rank.json"}
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {
+        "order.csv",
+        "order.png",
+        "order.pdf",
+        "order.svg",
+        "rank.json",
+    }
     table = pd.read_csv(tmp_path / "out/order.csv")
     assert table.loc[1].tolist() == [2, "'=Bo $x$", 3, 2.0, 1.0, 2.5]

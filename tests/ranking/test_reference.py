@@ -12,7 +12,7 @@ from nstar.ranking.baselines import branch_and_bound, greedy, kwik_sort
 from nstar.ranking.bounds import ballot_bounds, failure_bounds, query_bounds
 from nstar.ranking.mallows import inversion_probability
 from nstar.ranking.orders import by_row_sum, margins_of
-from nstar.ranking.repeated import merge_lead, queries_to_lead
+from nstar.ranking.repeated import merge_lead
 from nstar.readers.ballots import read_ballots
 
 
@@ -95,7 +95,7 @@ def test_query_bounds(entry):
         "fano": close(fano.value),
         "pairs": close(pairs.value),
         "merge_lead": lead,
-        "merge_queries_per_comparison": close(queries_to_lead(lead, eps)),
+        "merge_queries_per_comparison": close(lead / (2 * eps) * np.tanh(lead * np.arctanh(2 * eps))),
     }
 
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nstar.bounds.divergences import total_variation
 from nstar.circuits.circuit import Circuit
 from nstar.circuits.field import Field, field_of
 from nstar.circuits.inference import support
@@ -19,11 +18,6 @@ class Recovery(NamedTuple):
 
     assignment: list[int] | None
     calls: int
-
-
-def visible_distance(first: Field, second: Field, visible: int) -> float:
-    """The total variation distance between two fields at one input node."""
-    return total_variation(support(first).law(visible), support(second).law(visible))
 
 
 def likelihood_ratio(first: Field, second: Field, visible: int, samples: np.ndarray) -> int:

@@ -22,7 +22,7 @@ _CORRECTIONS = {
     "bh": "adjusted by Benjamini and Hochberg's method",
     "none": "not adjusted for the number of tests",
 }
-_FEWEST_SHOWN, _MOST_SHOWN, _WIDTH = 3, 20, 110
+_MIN_SHOWN, _MAX_SHOWN, _WIDTH = 3, 20, 110
 
 
 def report(groups: Groups, found: Comparison, options: dict[str, Any]) -> Result:
@@ -70,8 +70,8 @@ def report(groups: Groups, found: Comparison, options: dict[str, Any]) -> Result
         "strengths.csv": csv_file(lambda: strengths),
         "prevalence.csv": csv_file(lambda: prevalence),
         "methods.txt": lambda path: path.write_text(_methods(groups, found, options) + "\n", encoding="utf-8"),
-        **figure_files("networks", networks, "png pdf svg"),
-        **figure_files("differences", differences, "png pdf svg"),
+        **figure_files("networks", networks),
+        **figure_files("differences", differences),
     }
     return Result(record, _summary(groups, found, options, edges, strengths, prevalence), files)
 
@@ -120,7 +120,7 @@ def _summary(
             f"{found.critical_difference:.3g} would have been found."
         )
     adjusted = _CORRECTIONS[options["correction"]]
-    lines += _family(f"Couplings ({adjusted})", edges, _FEWEST_SHOWN)
+    lines += _family(f"Couplings ({adjusted})", edges, _MIN_SHOWN)
     lines += _family("Node strengths", strengths, 0)
     lines += _family("Prevalences, tested apart as shares of +1 (adjusted by Holm's method)", prevalence, 0)
     notes = f"{_null(found, options)} The p-values of single edges and nodes are for that same null. {CONVENTION}."
@@ -130,7 +130,7 @@ def _summary(
 def _family(title: str, tests: pd.DataFrame, fewest: int) -> list[str]:
     differing = int((tests.p_adjusted <= LEVEL).sum())
     ranked = tests.iloc[np.lexsort((-tests.difference.abs(), tests.p_adjusted))]
-    shown = ranked.head(min(max(differing, fewest), _MOST_SHOWN))
+    shown = ranked.head(min(max(differing, fewest), _MAX_SHOWN))
     lines = ["", f"{title}: {differing} of {len(tests)} differ."]
     if len(shown):
         formats = dict.fromkeys(("p", "p_adjusted"), "{:.3g}".format)

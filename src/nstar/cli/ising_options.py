@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from nstar.cli.output import whole_number
+from nstar.cli.output import add_cores_option
 
 
 def add_method_options(parser: argparse.ArgumentParser, default: str) -> None:
@@ -24,10 +24,6 @@ def method_options(arguments: argparse.Namespace) -> dict[str, Any]:
     names = ("method", "penalty", "gamma", "rule", "alpha", "threshold", "refit")
     given = {name: getattr(arguments, name) for name in names}
     return {name: value for name, value in given.items() if value is not None}
-
-
-def add_cores_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--cores", type=whole_number(1), help="(default: all); the result does not depend on it")
 
 
 def add_model_options(parser: argparse.ArgumentParser, source: Any = None) -> None:

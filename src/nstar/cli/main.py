@@ -1,6 +1,7 @@
 """The entry point. Subcommands import their libraries only when run, so that --help answers at once."""
 
 import argparse
+import gc
 import importlib
 import io
 import pkgutil
@@ -12,6 +13,8 @@ from nstar.errors import InputError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Readers make many objects and no garbage; collecting often would take a fifth of the run on a long file.
+    gc.set_threshold(100_000)
     parser = argparse.ArgumentParser(prog="nstar", description="How many samples does it take?")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for _, name, _ in pkgutil.iter_modules(package.__path__):

@@ -49,10 +49,10 @@ def report(data: Observations, network: Network, options: dict[str, Any]) -> Res
         "matrix_weight01.csv": csv_file(lambda: _matrix(network.fit.weights01, names)),
         "network.graphml": lambda path: _write_graphml(nodes, edges, path),
         "methods.txt": lambda path: path.write_text(_methods(data, network, options) + "\n", encoding="utf-8"),
-        **figure_files("network", lambda: figures().draw_network(nodes, edges), "png pdf svg"),
+        **figure_files("network", lambda: figures().draw_network(nodes, edges)),
     }
     if network.bootstrap and len(edges):
-        files |= figure_files("intervals", lambda: figures().draw_intervals(edges), "png pdf svg")
+        files |= figure_files("intervals", lambda: figures().draw_intervals(edges))
     return Result(record, _summary(data, network, edges, options), files)
 
 

@@ -35,6 +35,10 @@ def add_options(parser: argparse.ArgumentParser, random: bool = True, folder: bo
     parser.add_argument("--json", action="store_true", help="print the JSON record alone")
 
 
+def add_cores_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--cores", type=whole_number(1), help="(default: all); the result does not depend on it")
+
+
 def whole_number(least: int) -> Callable[[str], int]:
     """An argument type that also takes forms such as 1e5."""
 
@@ -47,7 +51,7 @@ def whole_number(least: int) -> Callable[[str], int]:
     return whole_number
 
 
-def deliver(arguments: argparse.Namespace, compute: Callable[[], Result]) -> int:
+def deliver(arguments: argparse.Namespace, compute: Callable[[argparse.Namespace], Result]) -> int:
     """Run a command. The UserWarnings that it raises go into the record and to standard error."""
     # Imported here because it would take a third of the time of --help.
     from importlib.metadata import version
@@ -66,13 +70,15 @@ def deliver(arguments: argparse.Namespace, compute: Callable[[], Result]) -> int
     with warnings.catch_warnings():
         warnings.simplefilter("always", UserWarning)
         warnings.showwarning = note
-        result = compute()
+        result = compute(arguments)
     settings = {name: value for name, value in vars(arguments).items() if name not in ("run", "passes_on", "unknown")}
     versions = {name: version(name) for name in ("nstar", "numpy", "scipy", "numba")}
     record = _plain(result.record | {"warnings": list(printed), "settings": settings, "versions": versions})
     text = json.dumps(record, indent=1, allow_nan=False)
     if folder:
-        _write_all(folder, result.files | {f"{arguments.command}.json": lambda path: path.write_text(text + "\n")})
+        files = result.files | {f"{arguments.command}.json": lambda path: path.write_text(text + "\n")}
+        _spare_inputs(arguments, [folder / name for name in files])
+        _write_all(folder, files)
     for message, already in printed.items():
         if not already:
             print(f"warning: {message}", file=sys.stderr)
@@ -96,8 +102,8 @@ def csv_file(table: Callable[[], Any]) -> Callable[[Path], None]:
     return write
 
 
-def figure_files(name: str, draw: Callable[[], Any], kinds: str = "png pdf") -> dict[str, Callable[[Path], None]]:
-    """Writers for one figure in several formats. It is drawn once, and only if it is written."""
+def figure_files(name: str, draw: Callable[[], Any]) -> dict[str, Callable[[Path], None]]:
+    """Writers for one figure as PNG, PDF and SVG. It is drawn once, and only if it is written."""
     drawn: list[Any] = []
 
     def write(path: Path) -> None:
@@ -108,7 +114,15 @@ def figure_files(name: str, draw: Callable[[], Any], kinds: str = "png pdf") -> 
                 drawn.append(draw())
             style.save(drawn[0], path)
 
-    return {f"{name}.{kind}": write for kind in kinds.split()}
+    return {f"{name}.{kind}": write for kind in ("png", "pdf", "svg")}
+
+
+def _spare_inputs(arguments: argparse.Namespace, outputs: list[Path]) -> None:
+    given = [each for value in vars(arguments).values() for each in (value if isinstance(value, list) else [value])]
+    inputs = [each for each in given if isinstance(each, Path) and each.is_file()]
+    for file in outputs:
+        if file.exists() and any(map(file.samefile, inputs)):
+            raise InputError(f"{file} is an input, and an output of that name would replace it: give -o another folder")
 
 
 def _write_all(folder: Path, files: dict[str, Callable[[Path], Any]]) -> None:

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from nstar.figures import style
 from nstar.figures.network import draw_network, node_label
 
-_MOST_LABELS = 40
+_MAX_LABELS = 40
 
 
 def draw_both(names: list[str], compared: np.ndarray, couplings: np.ndarray, labels: list[str]) -> Figure:
@@ -35,7 +35,7 @@ def draw_test(
     figure.colorbar(image, ax=heat, shrink=0.7, label="difference in $J$ of $-1$/$+1$ spins")
     heat.plot(*np.vstack([flagged, flagged[:, ::-1]]).T, "o", color="black", markeredgecolor="white")
     heat.set_title(" $-$ ".join(map(node_label, labels)) + ("\ndots: adjusted $p \\leq 0.05$" if len(flagged) else ""))
-    if len(names) <= _MOST_LABELS:
+    if len(names) <= _MAX_LABELS:
         ticks, size = [node_label(name) for name in names], min(8, 110 / len(names))
         heat.set_xticks(range(len(names)), ticks, rotation=90, size=size)
         heat.set_yticks(range(len(names)), ticks, size=size)

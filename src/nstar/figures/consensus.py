@@ -5,12 +5,12 @@ from matplotlib.figure import Figure
 
 from nstar.figures import style
 
-_MOST_ITEMS, _LONGEST_NAME = 50, 40
+_MAX_ITEMS, _LONGEST_NAME = 50, 40
 
 
 def draw(table: pd.DataFrame, certified: bool) -> Figure:
     """`table` has a row for each item, in consensus order."""
-    shown = table.head(_MOST_ITEMS)
+    shown = table.head(_MAX_ITEMS)
     figure, (axis,) = style.panels(1, height=1.3 + 0.14 * len(shown))
     axis.hlines(shown.place, shown.best_place, shown.worst_place, "0.7", linewidth=1, label="voters' range")
     axis.plot(shown.mean_place, shown.place, "o", label="voters' mean")

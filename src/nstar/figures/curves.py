@@ -8,8 +8,9 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from nstar.columns import RESULT_COLUMNS
 from nstar.figures import style
-from nstar.figures.layout import RESULT_COLUMNS, select, to_long_form
+from nstar.figures.layout import select, to_long_form
 
 # config/README.md explains each option. A panel may override any of them.
 SCHEMA = {

@@ -8,20 +8,9 @@ from typing import Any
 
 import pandas as pd
 
+from nstar.columns import RESULT_COLUMNS
 from nstar.errors import InputError
 
-RESULT_COLUMNS = [
-    "quantity",
-    "side",
-    "value",
-    "low",
-    "high",
-    "stderr",
-    "trials",
-    "errors",
-    "censored",
-    "reason",
-]
 _N_STAR = {"value": "n_star", "low": "n_low", "high": "n_high"}
 _POINT = ["experiment", "point"]
 _BOUND_SIDES = ("lower", "upper", "exact")

@@ -14,7 +14,7 @@ from scipy.sparse.csgraph import shortest_path
 
 from nstar.figures import style
 
-_MOST_EDGES, _MOST_LABELS, _MOST_INTERVALS, _STRESS_UP_TO = 3000, 110, 60, 150
+_MAX_EDGES, _MAX_LABELS, _MAX_INTERVALS, _STRESS_UP_TO = 3000, 110, 60, 150
 _POSITIVE, _NEGATIVE = style.COLOURS[:2]
 
 
@@ -23,7 +23,7 @@ def draw_network(nodes: pd.DataFrame, edges: pd.DataFrame, groups: Sequence[str]
 
     With `groups`, the edges' column `group` numbers their panel. All panels share one layout and one scale.
     """
-    shown = _strongest(edges, _MOST_EDGES)[::-1]
+    shown = _strongest(edges, _MAX_EDGES)[::-1]
     place = pd.Series(range(len(nodes)), nodes.node)
     ends = np.column_stack([place[shown.a], place[shown.b]])
     couplings = shown.J.to_numpy(float)
@@ -67,7 +67,7 @@ def _draw_graph(
         )
     faces = np.where(nodes.estimated, "white", "0.7")
     axis.scatter(*spots.T, s=min(90, 2500 / len(nodes)), c=faces, edgecolors="0.15", linewidths=0.7, zorder=3)
-    if len(nodes) <= _MOST_LABELS:
+    if len(nodes) <= _MAX_LABELS:
         look = {
             "ha": "center",
             "size": 8 if len(nodes) <= 30 else 5.5,
@@ -89,7 +89,7 @@ def _draw_graph(
 
 def draw_intervals(edges: pd.DataFrame) -> Figure:
     """From `a, b, J, J_low, J_high`."""
-    shown = _strongest(edges, _MOST_INTERVALS).sort_values("J")
+    shown = _strongest(edges, _MAX_INTERVALS).sort_values("J")
     figure = Figure(figsize=(5.2, 1.0 + 0.14 * len(shown)), layout="constrained")
     axis, rows, colours = figure.subplots(), np.arange(len(shown)), np.where(shown.J > 0, _POSITIVE, _NEGATIVE)
     axis.axvline(0, color="0.7", linewidth=0.6)

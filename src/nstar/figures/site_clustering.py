@@ -13,7 +13,7 @@ _METHODS = {
     "matching": "pairs with distinct leaves",
     "all pairs": "all pairs, best threshold",
 }
-_LEAST_SHOWN = 1e-6
+_MIN_SHOWN = 1e-6
 
 
 def draw(table: pd.DataFrame) -> Figure:
@@ -41,11 +41,11 @@ def draw(table: pd.DataFrame) -> Figure:
             look: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 0.8, "zorder": 3}
             if method != "Bayes":
                 look = {"color": colour, "marker": marker}
-                axis.vlines(curve.leaves, curve.low.clip(lower=_LEAST_SHOWN), curve.high, colour, linewidth=0.7)
+                axis.vlines(curve.leaves, curve.low.clip(lower=_MIN_SHOWN), curve.high, colour, linewidth=0.7)
             axis.plot(curve.leaves, curve.value, label=label, **look)
         axis.set(title=f"rates {slow:g} and {fast:g}", xlabel="leaves $n$", ylabel="sites in the wrong class")
         axis.set(yscale="log", xlim=(0, 1.03 * rows.leaves.max()))
-        axis.set_ylim(max(axis.get_ylim()[0], _LEAST_SHOWN), 1)
+        axis.set_ylim(max(axis.get_ylim()[0], _MIN_SHOWN), 1)
     handles, labels = axis.get_legend_handles_labels()
     style.legend_below(figure, dict(zip(labels, handles, strict=True)))
     return figure

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from nstar.figures import style
 
-_MOST_BINS, _MOST_WINDOWS = 40, 100
+_MAX_BINS, _MAX_WINDOWS = 40, 100
 
 
 def draw(table: pd.DataFrame) -> Figure:
@@ -17,11 +17,11 @@ def draw(table: pd.DataFrame) -> Figure:
     if table.empty:
         figure.suptitle("There are no close pairs of sequences")
         return figure
-    step = max(1 / table.compared.max(), (1 - table.share.min()) / _MOST_BINS)
+    step = max(1 / table.compared.max(), (1 - table.share.min()) / _MAX_BINS)
     edges = np.arange(1 + step / 2, table.share.min() - step, -step)[::-1]
     rates, shares = zip(*table.groupby("rate").share, strict=True)
     humps.hist(shares, edges, stacked=True, label=rates, color=style.COLOURS[: len(rates)][::-1])
     humps.legend()
-    windows = table.groupby(np.arange(len(table)) * _MOST_WINDOWS // len(table))[["site", "share"]].mean()
+    windows = table.groupby(np.arange(len(table)) * _MAX_WINDOWS // len(table))[["site", "share"]].mean()
     along.plot(windows.site, windows.share, color="0.2", linewidth=0.8)
     return figure

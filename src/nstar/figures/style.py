@@ -35,7 +35,9 @@ _STYLE: Any = {
     "lines.markeredgewidth": 0.8,
     "savefig.dpi": 200,
     "pdf.fonttype": 42,
+    "svg.hashsalt": "nstar",
 }
+_UNDATED = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
 
 
 def styled() -> AbstractContextManager[Any]:
@@ -86,6 +88,6 @@ def plain(text: Any) -> str:
 def save(figure: Figure, path: str | os.PathLike[str]) -> None:
     """Without dates, so that the same table gives the same bytes."""
     with atomic(path) as temporary:
-        figure.savefig(temporary, metadata={"CreationDate": None} if Path(path).suffix == ".pdf" else None)
+        figure.savefig(temporary, metadata=_UNDATED.get(Path(path).suffix))
     # Laying out costs more than drawing, and one layout serves every format.
     figure.set_layout_engine("none")

@@ -7,12 +7,12 @@ from matplotlib.figure import Figure
 
 from nstar.figures import style
 
-_MOST_POINTS = 2000
+_MAX_POINTS = 2000
 
 
 def draw(chains: np.ndarray, names: Sequence[str], first_draw: int, title: str) -> Figure:
     figure, (trace, law) = style.panels(2)
-    stride, levels = -(-chains.shape[1] // _MOST_POINTS), np.linspace(0, 1, 401)
+    stride, levels = -(-chains.shape[1] // _MAX_POINTS), np.linspace(0, 1, 401)
     entries = {}
     for chain, name, colour in zip(chains, names, style.COLOURS, strict=False):
         trace.plot(first_draw + np.arange(0, len(chain), stride), chain[::stride], color=colour, lw=0.3, alpha=0.7)

@@ -11,12 +11,13 @@ from scipy.special import rel_entr
 from nstar.bounds.bound import Bound
 from nstar.bounds.two_point import divergence_needed
 from nstar.errors import InputError
-from nstar.ising.change.comparison import LEVEL, compare
+from nstar.ising.change.comparison import LEVEL, MAX_PERMUTATIONS, compare
 from nstar.ising.counts import Counts
 from nstar.ising.divergence import independent_samples
 from nstar.ising.learning import learn
 from nstar.ising.limits import weakest_edge_bound
 from nstar.ising.model import Model
+from nstar.measure.resampling import resamples_needed
 
 _ENUMERATED_UP_TO = 20
 
@@ -97,7 +98,7 @@ class Power:
     def __post_init__(self) -> None:
         if not 0.01 <= self.ratio <= 100:
             raise InputError(f"the ratio of the groups' sizes must be from 0.01 to 100, not {self.ratio}")
-        if not 1 / LEVEL - 1 <= self.permutations <= 10**6:
+        if not resamples_needed(LEVEL) <= self.permutations <= MAX_PERMUTATIONS:
             raise InputError(f"level {LEVEL} takes from 19 to a million permutations, not {self.permutations}")
 
     def __str__(self) -> str:

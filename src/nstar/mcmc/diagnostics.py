@@ -14,13 +14,14 @@ from numpy.typing import ArrayLike
 from nstar.errors import InputError
 from nstar.mcmc.geweke import geweke_z
 from nstar.mcmc.raftery_lewis import Precision, RunLength, raftery_lewis
+from nstar.wording import listed
 
 Verdict = Literal["problem detected", "no problem detected", "undefined"]
 
 DIAGNOSTICS = ("Gelman-Rubin", "rank R-hat", "ESS", "Geweke", "Raftery-Lewis")
-LEAST_DRAWS = 100
+MIN_DRAWS = 100
 # The customary thresholds.
-RHAT_LIMIT, CLASSIC_RHAT_LIMIT, LEAST_ESS, GEWEKE_LEVEL, DEPENDENCE_LIMIT = 1.01, 1.1, 400, 0.05, 5
+RHAT_LIMIT, CLASSIC_RHAT_LIMIT, MIN_ESS, GEWEKE_LEVEL, DEPENDENCE_LIMIT = 1.01, 1.1, 400, 0.05, 5
 _TAILS = (0.05, 0.95)
 
 
@@ -140,8 +141,8 @@ class Diagnosis:
 
     def _check_ess(self) -> Check:
         least = np.fmin(self.ess_bulk, self.ess_tail)
-        if least <= LEAST_ESS:
-            return Check(False, f"ESS is {least:.3g}, not above {LEAST_ESS}: there are too few effective draws")
+        if least <= MIN_ESS:
+            return Check(False, f"ESS is {least:.3g}, not above {MIN_ESS}: there are too few effective draws")
         if math.isnan(self.ess_tail):
             return Check(None, "tail ESS is undefined: 95% or more of the draws equal the largest value")
         return Check(True)
@@ -152,15 +153,15 @@ class Diagnosis:
 
     @cached_property
     def _unusable(self) -> str:
-        if self.chains.shape[1] < LEAST_DRAWS:
-            return f"too short: the diagnostics need {LEAST_DRAWS} draws per chain, not {self.chains.shape[1]}"
+        if self.chains.shape[1] < MIN_DRAWS:
+            return f"too short: the diagnostics need {MIN_DRAWS} draws per chain, not {self.chains.shape[1]}"
         if self._constant.any():
             return f"no draw differs from the first in {self._name(self._constant)}: the sampler may be stuck"
         return ""
 
     def _each_usable(self) -> Iterator[np.ndarray | None]:
         for chain, constant in zip(self.chains, self._constant, strict=True):
-            yield None if constant or len(chain) < LEAST_DRAWS else _rescaled(chain)
+            yield None if constant or len(chain) < MIN_DRAWS else _rescaled(chain)
 
     def _pooled(self, function: str, **options: object) -> float:
         if self._unusable or (function == "rhat" and len(self.chains) < 2):
@@ -171,8 +172,7 @@ class Diagnosis:
 
     def _name(self, chosen: np.ndarray) -> str:
         names = [self.names[index] for index in np.flatnonzero(chosen).tolist()]
-        more = f" and {len(names) - 4} more" if len(names) > 4 else ""
-        return f"{'chains' if len(names) > 1 else 'chain'} {', '.join(names[:4])}{more}"
+        return f"{'chains' if len(names) > 1 else 'chain'} {listed(names, 4)}"
 
 
 def diagnose(chains: ArrayLike, names: Sequence[str] | None = None, precision: Precision | None = None) -> Diagnosis:

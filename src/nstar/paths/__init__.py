@@ -1,1 +1,5 @@
-"""Detecting an anomalous path in a noisy lattice. `nstar.paths.detection.detect` tests an array of one's own."""
+"""Detecting an anomalous path in a noisy lattice, or in an array of one's own."""
+
+from nstar.paths.detection import Detection, detect
+
+__all__ = ["Detection", "detect"]

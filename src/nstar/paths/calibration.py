@@ -10,20 +10,12 @@ import numpy as np
 from numpy.polynomial.polynomial import polyval
 from scipy.special import ndtri
 
-from nstar.errors import InputError
 from nstar.measure.mean import Z95, Mean
+from nstar.measure.resampling import critical_value
 
 ALL = slice(None)
 _RESAMPLES = 399
 _STEP, _LARGEST_SIGNAL = 0.02, 64
-
-
-def critical_value(nulls: np.ndarray, alpha: float) -> Any:
-    """Rejecting above it has level `alpha`: the ceil((1 - alpha)(R + 1))-th smallest of R, along the last axis."""
-    rank = math.ceil((1 - alpha) * (nulls.shape[-1] + 1) - 1e-9)
-    if rank > nulls.shape[-1]:
-        raise InputError(f"a tail of {alpha:g} needs at least {math.ceil(1 / alpha - 1 - 1e-9)} trials")
-    return np.partition(nulls, rank - 1, axis=-1)[..., rank - 1]
 
 
 @dataclass

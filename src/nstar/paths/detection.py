@@ -19,6 +19,7 @@ from nstar.paths.glrt import largest_sum
 from nstar.paths.layout import Layout, strip
 from nstar.paths.noise import fill_normal
 from nstar.paths.resampling import MAX_COLUMNS, Resampler, column_shifts, row_permutations, spread_over
+from nstar.wording import listed
 
 MAX_CELLS = 5 * 10**7
 # Cells times resamples, weighted by the statistic's cost: about an hour on one core.
@@ -136,24 +137,20 @@ def _choose_null(layout: Layout, array: np.ndarray, asked: str, rng: np.random.G
         unmet = examine(layout, scores, column_shifts(scores), rng).across + long_memory(layout, scores)
     if asked != "auto":
         if faults := unmet + (found.within if null != "shift" else []):
-            warnings.warn(f"the p-value may be too small: --null {null} ignores {_joined(faults)}", stacklevel=3)
+            warnings.warn(f"the p-value may be too small: --null {null} ignores {listed(faults)}", stacklevel=3)
     elif unmet:
         raise InputError(
-            f"away from the best path the array shows {_joined(unmet)}, from its noise or from further paths, "
+            f"away from the best path the array shows {listed(unmet)}, from its noise or from further paths, "
             "so no null is known to be valid: whiten or thin the array, or accept a p-value that may be too small "
             f"with --null {null}"
         )
     elif null == "shift":
         warnings.warn(
-            f"the noise shows {_joined(found.within)}, so the null shifts whole columns. It has less power than "
+            f"the noise shows {listed(found.within)}, so the null shifts whole columns. It has less power than "
             "permuting rows, and none against a path that stays in one column",
             stacklevel=3,
         )
     return null
-
-
-def _joined(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _resampler(values: np.ndarray, null: str, standardise: str) -> Resampler:

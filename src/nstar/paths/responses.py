@@ -10,9 +10,10 @@ from itertools import islice
 import numpy as np
 
 from nstar.errors import InputError
+from nstar.measure.resampling import critical_value
 from nstar.paths import average, glrt
 from nstar.paths.bayes import streamed_log_ratio
-from nstar.paths.calibration import Crossings, Polynomials, Response, Sweep, critical_value, locate, scouted
+from nstar.paths.calibration import Crossings, Polynomials, Response, Sweep, locate, scouted
 from nstar.paths.families import FAMILIES
 from nstar.paths.fields import Fields
 from nstar.paths.intersections import uniform_pairs

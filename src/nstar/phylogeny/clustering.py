@@ -12,7 +12,7 @@ from nstar.jit import kernel
 from nstar.phylogeny.alignment import HIGH, LOW, PRESENT, Alignment
 from nstar.phylogeny.pairs import close_pairs
 
-LEAST_Z = 3.0
+MIN_Z = 3.0
 _CLIP, _TOLERANCE, _ROUNDS = 1e-9, 1e-10, 5000
 
 
@@ -74,7 +74,7 @@ def cluster_sites(alignment: Alignment, pairs: np.ndarray | None = None) -> Clus
     spread = products.std(ddof=1) if len(pairs) > 1 and alignment.sites > 1 else 0
     z = math.sqrt(alignment.sites) * products.mean() / spread if spread > 1e-12 else math.nan
     compared, agreeing = compared.astype(np.int64), agreeing.astype(np.int64)
-    return Clustering(pairs, compared, agreeing, z, fit_classes(compared, agreeing) if z >= LEAST_Z else None)
+    return Clustering(pairs, compared, agreeing, z, fit_classes(compared, agreeing) if z >= MIN_Z else None)
 
 
 def fit_classes(compared: np.ndarray, agreeing: np.ndarray) -> Classes | None:

@@ -8,15 +8,15 @@ import numpy as np
 
 from nstar.errors import InputError
 from nstar.phylogeny.alignment import MISSING, Alignment
-from nstar.phylogeny.clustering import LEAST_Z, Clustering, cluster_sites
+from nstar.phylogeny.clustering import MIN_Z, Clustering, cluster_sites
 from nstar.phylogeny.joining import corrected_distances, neighbour_joining, saturated_pairs
 from nstar.phylogeny.pairs import CAP, close_pairs
 from nstar.phylogeny.trees import Tree
 
-LEAST_SEQUENCES, MOST_SEQUENCES = 4, 10_000
-MOST_ERROR, MOST_CONTAMINATION = 0.05, 1 / 3
+MIN_SEQUENCES, MAX_SEQUENCES = 4, 10_000
+MAX_ERROR, MAX_CONTAMINATION = 0.05, 1 / 3
 # The share of the inner edges that dropping the fast sites may leave without a substitution.
-MOST_LOST = 0.02
+MAX_LOST = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,8 +68,8 @@ def infer_tree(
     """
     if sites not in ("auto", "slow", "all") or not 0 < cap <= 0.75:
         raise InputError("sites is auto, slow or all, and the cap lies above 0 and at most at 0.75")
-    if not LEAST_SEQUENCES <= len(alignment) <= MOST_SEQUENCES:
-        raise InputError(f"a tree needs {LEAST_SEQUENCES} to {MOST_SEQUENCES} sequences, not {len(alignment)}")
+    if not MIN_SEQUENCES <= len(alignment) <= MAX_SEQUENCES:
+        raise InputError(f"a tree needs {MIN_SEQUENCES} to {MAX_SEQUENCES} sequences, not {len(alignment)}")
     names = names or [f"sequence {row + 1}" for row in range(len(alignment))]
     codes = alignment.codes()
     columns = np.flatnonzero((codes != MISSING).sum(axis=0) > 1)
@@ -95,9 +95,9 @@ def _choose(
             raise InputError(f"there are no slow sites to use: {_no_mixture(clustering)}")
         return plain, "all", _no_mixture(clustering)
     error = f"the estimated error of the split into slow and fast sites is {classes.estimated_error:.2%}"
-    if sites == "auto" and classes.estimated_error > MOST_ERROR:
-        return plain, "all", f"{error}, above {MOST_ERROR:.0%}, and a poor split can give a worse tree than none"
-    if sites == "auto" and classes.contamination > MOST_CONTAMINATION:
+    if sites == "auto" and classes.estimated_error > MAX_ERROR:
+        return plain, "all", f"{error}, above {MAX_ERROR:.0%}, and a poor split can give a worse tree than none"
+    if sites == "auto" and classes.contamination > MAX_CONTAMINATION:
         strays = f"misplaced fast sites would supply {classes.contamination:.0%} of the changes at the slow ones"
         return plain, "all", f"{error}, but {strays}"
     mismatches = alignment.mismatches(classes.slow)
@@ -108,7 +108,7 @@ def _choose(
     if sites == "slow":
         return slow, "slow", "you asked for the slow sites"
     # Nearly constant sites are easy to tell from the rest, and say next to nothing about the tree.
-    if slow.unresolved_edges - plain.unresolved_edges > MOST_LOST * (len(alignment) - 3):
+    if slow.unresolved_edges - plain.unresolved_edges > MAX_LOST * (len(alignment) - 3):
         lost = f"{slow.unresolved_edges} inner edges without a substitution, against {plain.unresolved_edges}"
         return plain, "all", f"the slow sites change too little: they leave {lost}"
     return slow, "slow", f"the rates are mixed, {error}, and the slow sites resolve the tree"
@@ -120,7 +120,7 @@ def _no_mixture(clustering: Clustering) -> str:
     elif np.isnan(clustering.z):
         cause = "the close pairs differ too little to test"
     else:
-        cause = f"z is below {LEAST_Z:g}" if clustering.z < LEAST_Z else "the sites do not fall into two classes"
+        cause = f"z is below {MIN_Z:g}" if clustering.z < MIN_Z else "the sites do not fall into two classes"
     return f"no rate mixture detected ({cause})"
 
 
@@ -141,7 +141,7 @@ def _require_overlap(mismatches: np.ndarray, names: Sequence[str], kind: str) ->
 def _warn(found: Inference, identical: int) -> None:
     classes, chosen, pairs = found.clustering.classes, found.chosen, len(found.clustering.pairs)
     notes = []
-    if classes and classes.estimated_error > MOST_ERROR:
+    if classes and classes.estimated_error > MAX_ERROR:
         notes.append(f"an estimated {classes.estimated_error:.1%} of the sites are in the wrong class of rate")
     if classes and found.used == "all":
         notes.append("the rates are mixed, and distances from all sites can then favour a wrong tree")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nstar.bits import Seed
 from nstar.errors import InputError
 
 SHAPES = ("yule", "balanced", "caterpillar")
@@ -87,7 +88,7 @@ def random_tree(
     leaves: int,
     shape: str = "yule",
     lengths: tuple[float, float] = (0.05, 0.2),
-    rng: int | np.random.Generator | None = None,
+    rng: Seed = None,
 ) -> Tree:
     """A tree of this shape with shuffled leaves, and independent edge lengths uniform on the given range."""
     rng = np.random.default_rng(rng)

@@ -6,12 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from nstar.figures.layout import RESULT_COLUMNS
+from nstar.columns import RESULT_COLUMNS
 from nstar.measure.mean import Z95
 from nstar.pipeline.rows import read_csv, write_csv
-from nstar.studies.claim import Claim, verdict
+from nstar.studies.claim import STANDARD_ERRORS, Claim, verdict
 
-_STANDARD_ERRORS = 4
 _COLUMNS = ["id", "source", "statement", "expected", "measured", "tolerance", "verdict"]
 
 
@@ -45,7 +44,7 @@ def lower_bounds_hold(area: str, experiments: list[pd.DataFrame]) -> list[Claim]
         first = below.iloc[0]
         measured += f", first {first.method} under {first.bound_name} in {first.experiment}, point {first.point:.0f}"
     statement = "No measured or exact value lies below a lower bound by more than its error."
-    tolerance = f"{_STANDARD_ERRORS} standard errors"
+    tolerance = f"{STANDARD_ERRORS} standard errors"
     return [Claim(f"{area}.lower-bounds", statement, 0, measured, tolerance, verdict(below.empty))]
 
 
@@ -60,6 +59,8 @@ def _against_bounds(rows: pd.DataFrame) -> pd.DataFrame:
         pairs.append(values.merge(alike[keys].assign(bound_name=alike.method, bound_value=alike.value), on=keys))
     joined = pd.concat(pairs, ignore_index=True)
     error = ((joined.high - joined.value) / Z95).fillna(joined.stderr).fillna(0)
+    # Trials that all scored 0 have no spread, yet a score of 1 may have been too rare to show.
+    error = error.mask((joined.value == 0) & (error == 0) & (joined.side == "measured"), Z95 / joined.trials)
     # A censored n* has no value, only the ends of its interval.
-    ceiling = (joined.value + _STANDARD_ERRORS * error).fillna(joined.high)
+    ceiling = (joined.value + STANDARD_ERRORS * error).fillna(joined.high)
     return joined.assign(below=ceiling < joined.bound_value - 1e-9 * joined.bound_value.abs())

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from nstar.figures.layout import RESULT_COLUMNS
+from nstar.columns import RESULT_COLUMNS
 from nstar.pipeline.rows import read_rows, write_csv
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from nstar.columns import RESERVED_COLUMNS
 from nstar.errors import InputError
 from nstar.identity import canonical, code_digest, digest
 from nstar.pipeline import own_code
@@ -15,7 +16,6 @@ STUDIES = "nstar.studies"
 MAX_POINTS = 100_000
 # These belong to the experiment, and a block of its grid may override them.
 _SETTINGS = ("methods", "replicates", "ladder", "target", "pilot", "keep_mb")
-_RESERVED = ("experiment", "point", "method", "samples", "quantity", "side", "value", "low", "high", "trials", "errors")
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class Grid:
             # An edit to the user's code changes the job's spec, but not its files' names.
             pair = f"{key}/{digest(canonical({part: method[part] for part in method if part != 'edition'}))}"
             labels = {"method": name, **method["options"]}
-            if taken := method["options"].keys() & {*cell.point, *_RESERVED}:
+            if taken := method["options"].keys() & {*cell.point, *RESERVED_COLUMNS}:
                 raise InputError(f"{where}: {name} has an option {min(taken)!r}, the name of a column; rename it")
             if labels in cell.tests.values() or pair in cell.tests:
                 raise InputError(f"{where}: the method {name} is listed twice at {canonical(cell.point)}")

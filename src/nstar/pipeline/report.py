@@ -12,7 +12,7 @@ import jinja2
 from nstar.files import atomic
 from nstar.pipeline.display import read_shown
 
-_MOST_ROWS = 200
+_MAX_ROWS = 200
 
 
 def report(spec: dict[str, Any], inputs: list[str], outputs: list[str]) -> None:
@@ -27,7 +27,7 @@ def report(spec: dict[str, Any], inputs: list[str], outputs: list[str]) -> None:
     )
     provenance = json.loads((folder / "provenance.json").read_text())
     page = environment.get_template("report.html.jinja").render(
-        areas=areas, provenance=provenance, config=json.dumps(provenance["config"], indent=1), most_rows=_MOST_ROWS
+        areas=areas, provenance=provenance, config=json.dumps(provenance["config"], indent=1), most_rows=_MAX_ROWS
     )
     with atomic(outputs[0]) as temporary:
         temporary.write_text(page, "utf-8")

@@ -8,7 +8,7 @@ from typing import Any
 from nstar.errors import InputError
 
 # The Slurm plugin waits up to 180 s between two looks at the queue.
-_LEAST_JOB_AGE = 200
+_MIN_JOB_AGE = 200
 _SBATCH_FLAGS = {"slurm_account": "account", "slurm_partition": "partition", "mem_mb": "mem", "runtime": "time"}
 
 
@@ -26,10 +26,10 @@ def status_command(configuration: str) -> str:
     settings = dict(re.findall(r"^(\w+) *= *(\S*)", configuration, re.MULTILINE))
     if "slurmdbd" in settings.get("AccountingStorageType", ""):
         return "sacct"
-    if int(settings["MinJobAge"]) < _LEAST_JOB_AGE:
+    if int(settings["MinJobAge"]) < _MIN_JOB_AGE:
         raise InputError(
             f"this cluster has no accounting and MinJobAge={settings['MinJobAge']}, so a job could end unseen;"
-            f" ask for a MinJobAge of {_LEAST_JOB_AGE} or more, or run without --slurm inside one allocation"
+            f" ask for a MinJobAge of {_MIN_JOB_AGE} or more, or run without --slurm inside one allocation"
         )
     return "squeue"
 

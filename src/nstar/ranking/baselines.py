@@ -11,7 +11,7 @@ from nstar.ranking.components import components
 from nstar.ranking.orders import by_row_sum, excess, restricted
 from nstar.ranking.sets import majorities, take_lowest
 
-MOST_BRANCHED_ITEMS = 62
+MAX_BRANCHED_ITEMS = 62
 
 
 class Branched(NamedTuple):
@@ -66,8 +66,8 @@ def ballot_or_kwik_sort(margins: np.ndarray, orders: np.ndarray, rng: np.random.
 
 def branch_and_bound(margins: np.ndarray, most_nodes: int = 10**6) -> Branched:
     """Best first over prefixes, bounded by the cost so far plus the pair bound of the rest. Equal sets are merged."""
-    if len(margins) > MOST_BRANCHED_ITEMS:
-        raise InputError(f"branch and bound takes at most {MOST_BRANCHED_ITEMS} items, not {len(margins)}")
+    if len(margins) > MAX_BRANCHED_ITEMS:
+        raise InputError(f"branch and bound takes at most {MAX_BRANCHED_ITEMS} items, not {len(margins)}")
     order = np.full(len(margins), -1)
     nodes = _best_first(margins, majorities(margins)[1].ravel(), most_nodes, order)
     return Branched(order if order[0] >= 0 else None, nodes)

@@ -8,7 +8,7 @@ their two sums. So a majority can reverse them only if 2 (D(a) + D(b)) > (g + 1)
 import numpy as np
 
 from nstar.jit import inline, kernel
-from nstar.ranking.orders import MOST_ITEMS
+from nstar.ranking.orders import MAX_ITEMS
 from nstar.ranking.solver import Component, Limits, solve, solve_pieces
 
 
@@ -76,6 +76,6 @@ def _tidy_and_reach(places: np.ndarray, counts: np.ndarray, order: np.ndarray) -
                 possible = 2 * (spread[i] + spread[j]) > (gap + 1) * voters
                 if possible and 2 * _votes(places, counts, order[high], order[low]) > voters:
                     reach[low] = high
-                    if gap >= MOST_ITEMS:
+                    if gap >= MAX_ITEMS:
                         return reach
     return reach

@@ -10,8 +10,8 @@ from nstar.errors import InputError
 from nstar.ranking.blocks import margins_among, solve_places
 from nstar.ranking.mallows import fit_beta
 from nstar.ranking.orders import distance, places_of
-from nstar.ranking.profile import MOST_COMPLETE_ITEMS, Profile, check_convention
-from nstar.ranking.solver import MOST_STATES, Limits, Solution, is_unique, kemeny
+from nstar.ranking.profile import MAX_COMPLETE_ITEMS, Profile, check_convention
+from nstar.ranking.solver import MAX_STATES, Limits, Solution, is_unique, kemeny
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +28,7 @@ def rank(
     *,
     time_limit: float | None = None,
     unique: bool = False,
-    max_states: int = MOST_STATES,
+    max_states: int = MAX_STATES,
     max_rounds: int | None = None,
 ) -> Consensus:
     """The Kemeny order of a Profile, or of lists of names. The limits and `unique` are as for `kemeny`.
@@ -59,8 +59,8 @@ def rank(
 
 
 def _solve_complete(orders: np.ndarray, counts: np.ndarray, limits: Limits, unique: bool) -> Solution:
-    if orders.shape[1] > MOST_COMPLETE_ITEMS:
-        raise InputError(f"the ballots rank {orders.shape[1]} items, and the limit is {MOST_COMPLETE_ITEMS}")
+    if orders.shape[1] > MAX_COMPLETE_ITEMS:
+        raise InputError(f"the ballots rank {orders.shape[1]} items, and the limit is {MAX_COMPLETE_ITEMS}")
     places, alone = np.ascontiguousarray(places_of(orders).T, dtype=np.int32), None
     order, parts = solve_places(places, counts, limits)
     if unique:

@@ -13,7 +13,7 @@ from nstar.jit import kernel
 
 _TOLERANCE = 1e-6
 _PER_PAIR = 10
-_MOST_TRIANGLES = 200_000
+_MAX_TRIANGLES = 200_000
 # Added to each arc's length, so that of equally violated cycles the shortest is found.
 _HOP = 1e-9
 # Shortest paths are run in batches of about this many arc visits.
@@ -102,7 +102,7 @@ def _traced(tails: np.ndarray, heads: np.ndarray, rows: np.ndarray, previous: np
 @kernel
 def _triangles(before: np.ndarray, behind: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     size, count = len(before), 0
-    arcs = np.empty(3 * _MOST_TRIANGLES, np.int64)
+    arcs = np.empty(3 * _MAX_TRIANGLES, np.int64)
     for a in range(size):
         for b in range(a):
             if before[a, b] <= _TOLERANCE:

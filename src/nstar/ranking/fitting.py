@@ -12,7 +12,7 @@ from nstar.ranking.mallows import Mallows, stage_log_partition, stage_mean
 from nstar.ranking.orders import overtakers
 from nstar.ranking.profile import Profile
 
-MOST_EXACT_ITEMS = 20
+MAX_EXACT_ITEMS = 20
 
 
 class Fit(NamedTuple):
@@ -33,7 +33,7 @@ def fit(ballots: Profile | ArrayLike, generalised: bool = False, time_limit: flo
     orders, size = profile.orders(), profile.size
     if orders is None:
         raise InputError("a Mallows model is fitted to complete ballots without ties")
-    if generalised and size <= MOST_EXACT_ITEMS:
+    if generalised and size <= MAX_EXACT_ITEMS:
         centre, certified = _best_centre(profile.wins() / profile.voters), True
     else:
         found = rank(profile, time_limit=time_limit)

@@ -11,9 +11,9 @@ from nstar.errors import InputError
 from nstar.jit import kernel
 
 # A table of pairs takes 200 MB at this size, and the solver holds several.
-MOST_ITEMS = 5000
+MAX_ITEMS = 5000
 # Sums over all pairs then stay exact in 64 bits, even as the test of uniqueness scales them by n.
-MOST_TOTAL_WEIGHT = 10**14
+MAX_TOTAL_WEIGHT = 10**14
 
 
 def as_orders(orders: ArrayLike) -> np.ndarray:
@@ -37,14 +37,14 @@ def as_wins(wins: ArrayLike) -> np.ndarray:
     whole = table.dtype.kind in "biu" or (table.dtype.kind == "f" and (table == np.floor(table)).all())
     if not whole or table.min() < 0:
         raise InputError("wins must be whole numbers, none negative: scale fractional weights up")
-    if float(table.max()) * table.size > MOST_TOTAL_WEIGHT and table.sum(dtype=float) > MOST_TOTAL_WEIGHT:
-        raise InputError(f"the pairs' weights sum to more than {MOST_TOTAL_WEIGHT:.0e}: scale them down")
+    if float(table.max()) * table.size > MAX_TOTAL_WEIGHT and table.sum(dtype=float) > MAX_TOTAL_WEIGHT:
+        raise InputError(f"the pairs' weights sum to more than {MAX_TOTAL_WEIGHT:.0e}: scale them down")
     return np.ascontiguousarray(table, dtype=np.int64)
 
 
 def check_size(items: int) -> None:
-    if items > MOST_ITEMS:
-        raise InputError(f"{items} items must be compared pair by pair, and the limit is {MOST_ITEMS}")
+    if items > MAX_ITEMS:
+        raise InputError(f"{items} items must be compared pair by pair, and the limit is {MAX_ITEMS}")
 
 
 def places_of(orders: np.ndarray) -> np.ndarray:
@@ -88,11 +88,6 @@ def by_row_sum(table: np.ndarray) -> np.ndarray:
     return np.argsort(-table.sum(axis=1), kind="stable")
 
 
-def restricted(margins: np.ndarray, items: np.ndarray) -> np.ndarray:
-    """The table of these items alone, numbered in this order."""
-    return _gather(margins, items)
-
-
 def order_for(wins: ArrayLike, order: ArrayLike) -> np.ndarray:
     checked = as_orders(order)
     if np.shape(wins) != (checked.size, checked.size):
@@ -124,7 +119,8 @@ def differences(wins: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _gather(margins: np.ndarray, items: np.ndarray) -> np.ndarray:
+def restricted(margins: np.ndarray, items: np.ndarray) -> np.ndarray:
+    """The table of these items alone, numbered in this order."""
     table = np.empty((len(items), len(items)), np.int64)
     for a in range(len(items)):
         for b in range(len(items)):

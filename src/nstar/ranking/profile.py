@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 
 from nstar.errors import InputError
 from nstar.jit import kernel
-from nstar.ranking.orders import MOST_TOTAL_WEIGHT, as_orders, check_size
+from nstar.ranking.orders import MAX_TOTAL_WEIGHT, as_orders, check_size
 
-MOST_COMPLETE_ITEMS = 100_000
+MAX_COMPLETE_ITEMS = 100_000
 _TIES = (list, set, frozenset)
 
 UNRANKED = {
@@ -126,8 +126,8 @@ def _checked(counts: ArrayLike | None, starts: np.ndarray) -> np.ndarray:
     values = np.ones(len(starts) - 1) if counts is None else np.asarray(counts, dtype=float)
     if values.shape != (len(starts) - 1,) or not ((values >= 1) & (values == np.floor(values))).all():
         raise InputError("counts must give a whole number, at least 1, for each ballot")
-    if values @ np.maximum(np.diff(starts), 2) ** 2 / 2 > MOST_TOTAL_WEIGHT:
-        raise InputError(f"the ballots hold more than {MOST_TOTAL_WEIGHT:.0e} comparisons: scale the counts down")
+    if values @ np.maximum(np.diff(starts), 2) ** 2 / 2 > MAX_TOTAL_WEIGHT:
+        raise InputError(f"the ballots hold more than {MAX_TOTAL_WEIGHT:.0e} comparisons: scale the counts down")
     return values.astype(np.int64)
 
 

@@ -21,7 +21,7 @@ from nstar.ranking.orders import as_orders, places_of
 
 METHODS = ("posterior", "merge", "tree_walk")
 # Beyond these the posterior's weights could leave the range of a float.
-LEAST_EPS, MOST_EPS, LEAST_DELTA = 0.005, 0.499, 1e-12
+MIN_EPS, MAX_EPS, MIN_DELTA = 0.005, 0.499, 1e-12
 
 
 class Simulated(NamedTuple):
@@ -47,10 +47,8 @@ def noisy_sort(
     """
     if method not in METHODS:
         raise InputError(f"the method must be one of {', '.join(METHODS)}, not {method!r}")
-    if not (size >= 1 and LEAST_EPS <= eps <= MOST_EPS and LEAST_DELTA <= delta < 0.5):
-        raise InputError(
-            f"sorting needs an item, eps from {LEAST_EPS} to {MOST_EPS}, and delta in [{LEAST_DELTA}, 0.5)"
-        )
+    if not (size >= 1 and MIN_EPS <= eps <= MAX_EPS and MIN_DELTA <= delta < 0.5):
+        raise InputError(f"sorting needs an item, eps from {MIN_EPS} to {MAX_EPS}, and delta in [{MIN_DELTA}, 0.5)")
     rng = np.random.default_rng(rng)
     order, each, most_votes = rng.permutation(size), delta / max(size - 1, 1), 1
     settings: tuple
@@ -74,11 +72,6 @@ def merge_lead(size: int, eps: float, delta: float) -> int:
     """The least lead at which all of merge sort's comparisons are right but for a chance of delta."""
     comparisons = max(size * (size - 1).bit_length(), 1)
     return max(math.ceil(math.log(comparisons / delta - 1) / (2 * math.atanh(2 * eps))), 1)
-
-
-def queries_to_lead(lead: int, eps: float) -> float:
-    """Their mean, by the gambler's ruin."""
-    return lead / (2 * eps) * math.tanh(lead * math.atanh(2 * eps))
 
 
 @cache

@@ -19,9 +19,9 @@ from nstar.ranking.prefixes import search_prefixes
 from nstar.ranking.sets import unpacked
 from nstar.ranking.triangles import Bracket, solve_triangles
 
-MOST_STATES = 200_000
+MAX_STATES = 200_000
 # The linear programme grows with the majorities that the start reverses, and so does the search worth trying first.
-_WIDTH_PER_REVERSAL, _LEAST_WIDTH, _MOST_WIDTH = 15, 200, 6000
+_WIDTH_PER_REVERSAL, _MIN_WIDTH, _MAX_WIDTH = 15, 200, 6000
 
 
 class Component(NamedTuple):
@@ -59,7 +59,7 @@ class Limits:
     """`deadline` is on the clock of `time.monotonic`; states and rounds are for each component."""
 
     deadline: float = math.inf
-    states: int = MOST_STATES
+    states: int = MAX_STATES
     rounds: int | None = None
 
     @classmethod
@@ -74,21 +74,14 @@ def kemeny(
     *,
     time_limit: float | None = None,
     unique: bool = False,
-    max_states: int = MOST_STATES,
+    max_states: int = MAX_STATES,
     max_rounds: int | None = None,
 ) -> Solution:
     """An order with the fewest disagreements, which is also a minimum feedback arc set.
 
-    Parameters
-    ----------
-    wins : (n, n) whole numbers
-        wins[a, b] is the weight of "a before b".
-    time_limit : seconds
-        At a limit the best order and bound so far are returned, and `certified` is false.
-    unique : bool
-        Also decide whether another order has the same score.
-    max_states, max_rounds : int
-        Limits on the prefix programme and on the linear programmes. They do not depend on a clock.
+    wins[a, b], a whole number, is the weight of "a before b". At a limit the best order and bound so far are returned,
+    and `certified` is false. `time_limit` is in seconds; `max_states` and `max_rounds` limit the prefix programme and
+    the linear programmes without a clock. `unique` also decides whether another order has the same score.
     """
     limits, wins = Limits.from_now(time_limit, max_states, max_rounds), as_wins(wins)
     (order, parts), alone = solve(wins, limits), None
@@ -155,7 +148,7 @@ def _bracket(margins: np.ndarray, limits: Limits) -> Bracket:
         fixed = np.zeros(margins.shape, bool)
         if limits.states:
             reversals, strict = excess((margins > 0).astype(np.int64), order), tie_broken(margins)
-            after, widest = fixed_pairs(strict), min(_LEAST_WIDTH + _WIDTH_PER_REVERSAL * reversals, _MOST_WIDTH)
+            after, widest = fixed_pairs(strict), min(_MIN_WIDTH + _WIDTH_PER_REVERSAL * reversals, _MAX_WIDTH)
             best = search_prefixes(strict, after, limits.states, widest).order
             if best is not None:
                 least = excess(margins, best)

@@ -9,12 +9,12 @@ from typing import Any
 
 import dendropy
 
-from nstar.errors import InputError
+from nstar.errors import InputError, about
 from nstar.files import atomic
 from nstar.phylogeny.alignment import Alignment
-from nstar.phylogeny.inference import MOST_SEQUENCES
+from nstar.phylogeny.inference import MAX_SEQUENCES
 
-MOST_BYTES = 250_000_000
+MAX_BYTES = 250_000_000
 
 _PHYLIP_HEADER = re.compile(r"(\d+)[ \t]+(\d+)[ \tA-Za-z]*(?=\n)")
 _NEXUS_MATRIX = re.compile(r"\bntax\s*=\s*(\d+).*?\bmatrix\b([^;]*)(;?)", re.IGNORECASE | re.DOTALL)
@@ -27,15 +27,15 @@ Rows = list[tuple[str, str]]
 
 def read_alignment(path: str | os.PathLike[str]) -> tuple[list[str], Alignment]:
     """The names and their sequences. Gaps and ambiguity codes are missing states."""
-    if Path(path).stat().st_size > MOST_BYTES:
-        raise InputError(f"{path} is larger than the limit of {MOST_BYTES // 10**6} MB: keep fewer sites")
+    if Path(path).stat().st_size > MAX_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB: keep fewer sites")
     try:
-        rows = _parse(Path(path).read_text(encoding="utf-8-sig"))
-        _check(rows)
+        text = Path(path).read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text: unpack it, or save it as UTF-8") from None
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+    with about(path):
+        rows = _parse(text)
+        _check(rows)
     return [name for name, _ in rows], Alignment.from_sequences([sequence for _, sequence in rows])
 
 
@@ -174,8 +174,8 @@ def _check_names(names: list[str]) -> None:
 
 
 def _check_count(sequences: int) -> None:
-    if sequences > MOST_SEQUENCES:
-        raise InputError(f"{sequences} sequences are more than the limit of {MOST_SEQUENCES}: keep fewer")
+    if sequences > MAX_SEQUENCES:
+        raise InputError(f"{sequences} sequences are more than the limit of {MAX_SEQUENCES}: keep fewer")
 
 
 def _check_declared(rows: Rows, declared: int) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from nstar.readers.table import read_numbers
 
 # Noise falls into this many rising or falling values less than once in 10^7 arrays.
-_LEAST_AXIS = 11
+_MIN_AXIS = 11
 
 
 def read_array(path: Path, sep: str | None = None, ignore: Iterable[str] = ()) -> np.ndarray:
@@ -28,4 +28,4 @@ def _begins_with_axis(values: np.ndarray) -> bool:
     """The corner may belong to the other axis."""
     steps = np.diff(values[:2, 1:])
     monotone = (steps > 0).all(axis=1) | (steps < 0).all(axis=1)
-    return values.shape[1] > _LEAST_AXIS and monotone.tolist() == [True, False]
+    return values.shape[1] > _MIN_AXIS and monotone.tolist() == [True, False]

@@ -15,7 +15,8 @@ from nstar.errors import InputError
 from nstar.ranking.profile import Profile
 from nstar.readers.preflib import is_preflib, read_preflib
 from nstar.readers.rows import File, read_rows
-from nstar.readers.table import MISSING, is_number, listed
+from nstar.readers.table import MISSING, is_number
+from nstar.wording import listed
 
 LAYOUTS = ("orders", "ranks")
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nstar.errors import InputError
+from nstar.errors import InputError, about
 from nstar.ising.learning import MAX_NODES
 from nstar.ising.model import Model
 from nstar.readers.table import Table, as_name, is_number, read_table
@@ -37,10 +37,8 @@ def read_model(couplings: Any, fields: Any = None, scale: str = "pm1", sep: str 
     if scale == "01":
         matrix = matrix / 4
         values = np.nan_to_num(values) / 2 + matrix.sum(axis=1)
-    try:
+    with about(table.source):
         return NamedModel(Model(matrix, np.nan_to_num(values)), names)
-    except InputError as error:
-        raise InputError(f"{table.source}: {error}") from None
 
 
 def reordered(matrix: np.ndarray, names: list[str], every: list[str]) -> np.ndarray:

@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from nstar.errors import InputError
-from nstar.ranking.profile import MOST_COMPLETE_ITEMS, Profile
+from nstar.ranking.profile import MAX_COMPLETE_ITEMS, Profile
 from nstar.readers.rows import File
 
 KINDS = ("soc", "soi", "toc", "toi")
@@ -75,8 +75,8 @@ def _names(path: File, header: Header, ballots: list[list[int | list[int]]]) -> 
     size = _whole(path, header, "NUMBER ALTERNATIVES") or max(given, default=0)
     if not size:
         size = max(max(each, default=0) if isinstance(each, list) else each for ballot in ballots for each in ballot)
-    if size > MOST_COMPLETE_ITEMS:
-        raise InputError(f"{path} has {size} items, and the limit is {MOST_COMPLETE_ITEMS}")
+    if size > MAX_COMPLETE_ITEMS:
+        raise InputError(f"{path} has {size} items, and the limit is {MAX_COMPLETE_ITEMS}")
     for number, (line, _) in given.items():
         if not 1 <= number <= size:
             raise InputError(f"{path}, line {line}: item {number} is unknown; the items are numbered 1 to {size}")

@@ -17,21 +17,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nstar.errors import InputError
-from nstar.readers.rows import SAMPLE_ROWS, File, Row, read_rows, stream_rows, trimmed
+from nstar.readers.rows import SAMPLE_ROWS, File, Row, stream_rows, trimmed
 from nstar.wording import listed
-
-__all__ = [
-    "MISSING",
-    "Numbers",
-    "Row",
-    "Table",
-    "as_name",
-    "is_number",
-    "listed",
-    "read_numbers",
-    "read_rows",
-    "read_table",
-]
 
 MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?", "."})
 # Given the first rows, it says whether the very first is a header.

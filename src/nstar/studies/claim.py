@@ -10,6 +10,8 @@ import pandas as pd
 Verdict = Literal["holds", "differs", "erratum", "not_tested"]
 # Every experiment's rows and every output's table of one area, by name.
 Tables = Mapping[str, pd.DataFrame]
+# Noise passes this so seldom that the largest of hundreds of gaps may be held to it.
+STANDARD_ERRORS = 4
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import math
 import warnings
 from typing import TYPE_CHECKING
 
-from nstar.cli.output import Result, add_options, csv_file, deliver, figure_files, whole_number
+from nstar.cli import output
 
 if TYPE_CHECKING:
     from nstar.bounds.bound import Bound
@@ -17,21 +17,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
     problems = parser.add_subparsers(dest="problem", required=True, metavar="PROBLEM")
     change = problems.add_parser("change", help=_CHANGE, description=_CHANGE, allow_abbrev=False)
     for option, kind, name, meaning in (
-        ("--nodes", whole_number(2), "P", "the number of variables"),
-        ("--degree", whole_number(1), "D", "the most neighbours that a variable has"),
-        ("--changes", whole_number(1), "K", "the fewest edges in which changed graphs differ"),
+        ("--nodes", output.whole_number(2), "P", "the number of variables"),
+        ("--degree", output.whole_number(1), "D", "the most neighbours that a variable has"),
+        ("--changes", output.whole_number(1), "K", "the fewest edges in which changed graphs differ"),
         ("--alpha", float, "A", "the size of the weakest coupling, on the -1/+1 scale"),
         ("--beta", float, "B", "the size of the strongest coupling"),
     ):
         change.add_argument(option, type=kind, metavar=name, required=True, help=meaning)
-    add_options(change, random=False)
+    output.add_options(change, random=False)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return deliver(arguments, lambda: _change(arguments))
+    return output.deliver(arguments, _compute)
 
 
-def _change(arguments: argparse.Namespace) -> Result:
+def _compute(arguments: argparse.Namespace) -> output.Result:
     from nstar.bounds.bound import best
     from nstar.ising.change.theorems import change_bounds
 
@@ -72,7 +72,9 @@ def _change(arguments: argparse.Namespace) -> Result:
 
         return draw_bounds(table())
 
-    return Result(record, "\n".join(lines), {"bounds.csv": csv_file(table)} | figure_files("bounds", figure))
+    return output.Result(
+        record, "\n".join(lines), {"bounds.csv": output.csv_file(table)} | output.figure_files("bounds", figure)
+    )
 
 
 def _shown(bound: "Bound") -> str:

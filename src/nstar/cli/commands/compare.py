@@ -10,8 +10,8 @@ from typing import Any
 
 from nstar.cli import output
 from nstar.cli.ising_options import add_method_options, method_options
-from nstar.cli.reading import add_binary_options, binary_options
-from nstar.errors import InputError
+from nstar.cli.table_options import add_binary_options, binary_options
+from nstar.errors import InputError, about
 from nstar.wording import listed
 
 
@@ -47,10 +47,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return output.deliver(arguments, lambda: _compare(arguments))
+    return output.deliver(arguments, _compute)
 
 
-def _compare(arguments: argparse.Namespace) -> output.Result:
+def _compute(arguments: argparse.Namespace) -> output.Result:
     from nstar.cli.comparison_report import report
     from nstar.ising.change.comparison import compare
     from nstar.ising.learning import method_named
@@ -66,10 +66,8 @@ def _compare(arguments: argparse.Namespace) -> output.Result:
     options |= {name: getattr(arguments, name) for name in ("permutations", "correction", "null")}
     first, second = groups.spins
     context = {"paired": groups.paired, "names": groups.names, "rng": arguments.seed, "cores": arguments.cores}
-    try:
+    with about(listed(arguments.data)):
         found = compare(first, second, edges=edges, **context, **options)
-    except InputError as error:
-        raise InputError(f"{listed(arguments.data)}: {error}") from None
     return report(groups, found, options)
 
 

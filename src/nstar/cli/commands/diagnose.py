@@ -10,7 +10,8 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from nstar.cli.output import Result, add_options, csv_file, deliver, figure_files, whole_number
+from nstar.cli import output
+from nstar.cli.table_options import add_table_options
 from nstar.errors import InputError
 
 if TYPE_CHECKING:
@@ -22,21 +23,20 @@ _CAVEAT = "That is no proof of convergence: a region that no chain has visited l
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("chains", type=Path, metavar="CHAINS", help="a table with one column per chain")
-    parser.add_argument("--burn-in", type=whole_number(0), default=0, metavar="N", help="drop the first N draws")
-    parser.add_argument("--ignore", action="append", default=[], metavar="COL", help="leave this column out")
-    parser.add_argument("--sep", metavar="C", help="the separator (default: found from the file)")
+    parser.add_argument("--burn-in", type=output.whole_number(0), default=0, metavar="N", help="drop the first N draws")
+    add_table_options(parser)
     aim = parser.add_argument_group("Raftery-Lewis", "Its aim: the mass below quantile Q within R, with probability S.")
     aim.add_argument("--quantile", type=float, default=0.025, metavar="Q", help="default: %(default)s")
     aim.add_argument("--accuracy", type=float, default=0.005, metavar="R", help="default: %(default)s")
     aim.add_argument("--probability", type=float, default=0.95, metavar="S", help="default: %(default)s")
-    add_options(parser, random=False)
+    output.add_options(parser, random=False)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return deliver(arguments, lambda: _compute(arguments))
+    return output.deliver(arguments, _compute)
 
 
-def _compute(arguments: argparse.Namespace) -> Result:
+def _compute(arguments: argparse.Namespace) -> output.Result:
     from nstar.mcmc.diagnostics import diagnose
     from nstar.mcmc.raftery_lewis import Precision
     from nstar.readers.chains import read_chains
@@ -57,12 +57,14 @@ def _compute(arguments: argparse.Namespace) -> Result:
         **{name: getattr(found, name) for name in ("rhat", "rhat_classic", "ess_bulk", "ess_tail", "geweke_z")},
         "raftery_lewis": [length and length._asdict() for length in found.raftery_lewis],
     }
-    files = {"chains.csv": csv_file(lambda: _table(found))}
-    return Result(record, _summary(found), files | figure_files("traces", lambda: _figure(found, arguments.burn_in)))
+    files = {"chains.csv": output.csv_file(lambda: _table(found))}
+    return output.Result(
+        record, _summary(found), files | output.figure_files("traces", lambda: _figure(found, arguments.burn_in))
+    )
 
 
 def _summary(found: "Diagnosis") -> str:
-    from nstar.mcmc.diagnostics import CLASSIC_RHAT_LIMIT, LEAST_ESS, RHAT_LIMIT
+    from nstar.mcmc.diagnostics import CLASSIC_RHAT_LIMIT, MIN_ESS, RHAT_LIMIT
 
     def shown(value: float, form: str) -> str:
         return f"{'undefined' if math.isnan(value) else format(value, form):>10}"
@@ -73,8 +75,8 @@ def _summary(found: "Diagnosis") -> str:
     for label, value, form, wanted in (
         ("rank R-hat", found.rhat, ".4f", f"below {RHAT_LIMIT}"),
         ("Gelman-Rubin", found.rhat_classic, ".4f", f"below {CLASSIC_RHAT_LIMIT}"),
-        ("bulk ESS", found.ess_bulk, ".0f", f"above {LEAST_ESS}"),
-        ("tail ESS", found.ess_tail, ".0f", f"above {LEAST_ESS}"),
+        ("bulk ESS", found.ess_bulk, ".0f", f"above {MIN_ESS}"),
+        ("tail ESS", found.ess_tail, ".0f", f"above {MIN_ESS}"),
     ):
         lines.append(f"{label:{width}} {shown(value, form)}   should be {wanted}")
     lines += ["", f"{'chain':{width}}   Geweke z   Raftery-Lewis"]

@@ -9,7 +9,7 @@ from typing import Any
 
 from nstar.cli import output
 from nstar.cli.ising_options import add_method_options, method_options
-from nstar.cli.reading import add_binary_options, binary_options
+from nstar.cli.table_options import add_binary_options, binary_options
 from nstar.errors import InputError
 
 
@@ -27,10 +27,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return output.deliver(arguments, lambda: _learn(arguments))
+    return output.deliver(arguments, _compute)
 
 
-def _learn(arguments: argparse.Namespace) -> output.Result:
+def _compute(arguments: argparse.Namespace) -> output.Result:
     from nstar.cli.network_report import report
     from nstar.ising.learning import check_size, method_named
     from nstar.ising.network import learn_network

@@ -7,8 +7,9 @@ import argparse
 from pathlib import Path
 
 from nstar.cli import output
-from nstar.cli.reading import add_table_options
-from nstar.errors import InputError
+from nstar.cli.table_options import add_table_options
+from nstar.errors import about
+from nstar.wording import listed
 
 _NULLS = {
     "permute": "permutations within rows",
@@ -36,28 +37,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--mu", type=float, help="the signal, in standardised units, for bayes and for a posterior map")
     choice("--layout", "strip lattice", "a rectangle, or the talk's widening lattice")
     parser.add_argument("--resamples", type=whole(1), default=999, metavar="B", help="(default: 999)")
-    parser.add_argument("--cores", type=whole(1), help="(default: all); the result does not depend on it")
+    output.add_cores_option(parser)
     add_table_options(parser)
     output.add_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return output.deliver(arguments, lambda: _test(arguments))
+    return output.deliver(arguments, _compute)
 
 
-def _test(arguments: argparse.Namespace) -> output.Result:
+def _compute(arguments: argparse.Namespace) -> output.Result:
     import numpy as np
 
     from nstar.paths.detection import detect
     from nstar.readers.array import read_array
-    from nstar.readers.table import listed
 
     array = read_array(arguments.array, arguments.sep, arguments.ignore)
     array = array.T if arguments.transpose else array
-    try:
+    with about(arguments.array):
         found = detect(array, rng=arguments.seed, **{name: getattr(arguments, name) for name in _PASSED_ON})
-    except InputError as error:
-        raise InputError(f"{arguments.array}: {error}") from None
     quantiles = dict(zip(_QUANTILES, np.quantile(found.resampled, _QUANTILES), strict=True))
     names = ("statistic", "p_value", "path", "null", "path_mean", "null_path_mean")
     record = {name: getattr(found, name) for name in names} | {"null_quantiles": quantiles, "shape": array.shape}

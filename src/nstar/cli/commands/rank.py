@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nstar.cli.output import Result, add_options, csv_file, deliver, figure_files
+from nstar.cli import output
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,14 +40,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     table.add_argument("--ignore", action="append", default=[], metavar="COL", help="a column's name or number")
     table.add_argument("--transpose", action="store_true", help="each column is a ballot")
     table.add_argument("--sep", metavar="C", help="the separator")
-    add_options(parser, random=False)
+    output.add_options(parser, random=False)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return deliver(arguments, lambda: _compute(arguments))
+    return output.deliver(arguments, _compute)
 
 
-def _compute(arguments: argparse.Namespace) -> Result:
+def _compute(arguments: argparse.Namespace) -> output.Result:
     from nstar.ranking.consensus import rank
     from nstar.readers.ballots import read_ballots
 
@@ -67,9 +67,9 @@ def _compute(arguments: argparse.Namespace) -> Result:
         "voters": profile.voters,
         "components": [{"items": len(items), "gap": gap, "stage": stage} for items, gap, stage in found.components],
     }
-    files = {"order.csv": csv_file(lambda: _table(profile, found))}
-    files |= figure_files("order", lambda: _figure(profile, found))
-    return Result(record, _summary(profile, found, arguments), files)
+    files = {"order.csv": output.csv_file(lambda: _table(profile, found))}
+    files |= output.figure_files("order", lambda: _figure(profile, found))
+    return output.Result(record, _summary(profile, found, arguments), files)
 
 
 def _summary(profile: "Profile", found: "Consensus", arguments: argparse.Namespace) -> str:

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from nstar.cli import output
-from nstar.cli.ising_options import add_cores_option, add_model_options
-from nstar.cli.reading import add_table_options
+from nstar.cli.ising_options import add_model_options
+from nstar.cli.table_options import add_table_options
 from nstar.errors import InputError
 from nstar.files import atomic
 
@@ -28,15 +28,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--restart-every", type=whole, metavar="STEPS", help="many short runs instead of one")
     parser.add_argument("--max-gap", type=whole, metavar="SWEEPS", help="the most between approximate draws")
     add_table_options(parser, ignore=False)
-    add_cores_option(parser)
+    output.add_cores_option(parser)
     output.add_options(parser, folder=False)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return output.deliver(arguments, lambda: _sample(arguments))
+    return output.deliver(arguments, _compute)
 
 
-def _sample(arguments: argparse.Namespace) -> output.Result:
+def _compute(arguments: argparse.Namespace) -> output.Result:
     import numpy as np
 
     from nstar.ising.recording import record_trajectory

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from nstar.cli import output
-from nstar.errors import InputError
+from nstar.errors import about
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,18 +25,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return output.deliver(arguments, lambda: _result(arguments))
+    return output.deliver(arguments, _compute)
 
 
-def _result(arguments: argparse.Namespace) -> output.Result:
+def _compute(arguments: argparse.Namespace) -> output.Result:
     from nstar.phylogeny import infer_tree, to_newick
     from nstar.readers.alignment import read_alignment
 
     names, alignment = read_alignment(arguments.alignment)
-    try:
+    with about(arguments.alignment):
         found = infer_tree(alignment, names, arguments.sites, arguments.cap)
-    except InputError as error:
-        raise InputError(f"{arguments.alignment}: {error}") from None
     classes = found.clustering.classes
     record: dict[str, Any] = {
         "newick": to_newick(found.tree, names),

@@ -17,9 +17,10 @@ from nstar.ising.change.corrections import CORRECTIONS, adjust
 from nstar.ising.change.prevalence import Tests, prevalence_tests
 from nstar.ising.change.splits import Pool
 from nstar.ising.counts import Counts
-from nstar.ising.learning import Fit, check_size, learn
+from nstar.ising.estimators import Fit
+from nstar.ising.learning import check_size, learn
 from nstar.ising.solver import NoOptimum
-from nstar.measure.resampling import p_value, reaches
+from nstar.measure.resampling import critical_value, p_value, reaches, resamples_needed
 from nstar.parallel import spread_draws
 from nstar.wording import listed
 
@@ -27,7 +28,7 @@ LEVEL = 0.05
 NULLS = ("couplings", "distributions")
 MAX_PERMUTATIONS, MAX_NODES = 10**6, 1000
 # With fewer of a value in all, no split gives both groups the two that a fit needs.
-_LEAST_POOLED = 4
+_MIN_POOLED = 4
 _UNEQUAL = 3
 # Differences in prevalence too small to be significant already distort uniform splits, so a hint of one must do.
 _HINT = 0.5
@@ -65,8 +66,8 @@ class Comparison:
     @property
     def critical_difference(self) -> float:
         """The global test rejects at the 5% level if an estimated coupling differs by more than this."""
-        above = math.floor(LEVEL * (len(self.null_statistics) + 1) + 1e-9)
-        return float(np.sort(self.null_statistics)[-above]) if above else math.inf
+        enough = len(self.null_statistics) >= resamples_needed(LEVEL)
+        return float(critical_value(self.null_statistics, LEVEL)) if enough else math.inf
 
 
 def compare(
@@ -188,15 +189,15 @@ def _check(permutations: int, correction: str, null: str) -> None:
 
 def _comparable(pool: Pool, names: Sequence[str]) -> np.ndarray:
     """The variables with enough of both values. Pooled counts decide, so that every split is treated alike."""
-    if min(pool.sizes) < _LEAST_POOLED:
-        raise InputError(f"each group needs at least {_LEAST_POOLED} rows, not {pool.sizes[0]} and {pool.sizes[1]}")
+    if min(pool.sizes) < _MIN_POOLED:
+        raise InputError(f"each group needs at least {_MIN_POOLED} rows, not {pool.sizes[0]} and {pool.sizes[1]}")
     ups = np.array([pool.first, pool.total - pool.first, pool.total]) @ (pool.spins > 0)
     rarer = np.minimum(ups, np.array([*pool.sizes, sum(pool.sizes)])[:, None] - ups)
-    kept = rarer[2] >= _LEAST_POOLED
+    kept = rarer[2] >= _MIN_POOLED
     if kept.sum() < 2:
-        raise InputError(f"comparing takes two variables that have each value at least {_LEAST_POOLED} times")
+        raise InputError(f"comparing takes two variables that have each value at least {_MIN_POOLED} times")
     for marked, what in (
-        (~kept, f"left out, as their rarer value occurs fewer than {_LEAST_POOLED} times in both groups together"),
+        (~kept, f"left out, as their rarer value occurs fewer than {_MIN_POOLED} times in both groups together"),
         (kept & (rarer[:2].min(axis=0) < 2), "constant or nearly so in one group, which says nothing of their edges"),
     ):
         if marked.any():
@@ -224,7 +225,8 @@ def _warn_of_design(pool: Pool, permutations: int, edges: int, correction: str) 
         which = "a p-value" if tests == 1 else f"one changed edge of {edges}, adjusted by {correction},"
         warnings.warn(
             f"with {permutations} permutations {which} cannot get below {min(tests / (permutations + 1), 1):.3g}; "
-            f"level {LEVEL} needs {round(tests / LEVEL) - 1} permutations" + (", or the max correction" * (tests > 1)),
+            f"level {LEVEL} needs {resamples_needed(LEVEL / tests)} permutations"
+            + (", or the max correction" * (tests > 1)),
             Forewarning,
             stacklevel=3,
         )

@@ -18,6 +18,7 @@ from nstar.errors import InputError
 from nstar.ising.change.moments import moment_gaps, moment_sums
 from nstar.ising.change.splits import Pool
 from nstar.ising.counts import Counts
+from nstar.measure.resampling import critical_value
 
 _LEVEL = 0.05
 _RESIDUAL = 1e-7
@@ -80,10 +81,8 @@ def largest_penalty(pool: Pool, split: np.ndarray, fields: bool = False) -> floa
 
 def null_penalty(pool: Pool, permutations: int, rng: np.random.Generator, fields: bool = False) -> float:
     """The permutation quantile of `largest_penalty` that it exceeds with probability 5% at most."""
-    above = math.floor(_LEVEL * (permutations + 1) + 1e-9)
-    if above < 1:
-        raise InputError(f"a 95% quantile takes at least 19 permutations, not {permutations}")
-    return sorted(largest_penalty(pool, split, fields) for split in pool.draw(permutations, rng))[-above]
+    penalties = [largest_penalty(pool, split, fields) for split in pool.draw(permutations, rng)]
+    return float(critical_value(np.array(penalties), _LEVEL))
 
 
 def first_edges(pool: Pool) -> np.ndarray:

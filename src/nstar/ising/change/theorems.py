@@ -18,9 +18,9 @@ from nstar.errors import InputError
 from nstar.ising.change.ensembles import Ensemble, cliques, matching
 
 THEOREM_1, THEOREM_2, LEARNING = "Theorem 1", "Theorem 2", "structure learning"
-LEAST_DEGREE = 11
+MIN_DEGREE = 11
 MAX_NODES, MAX_DEGREE, MAX_CHANGES = 10**18, 20_000, 10**6
-LEAST_WEIGHT, MAX_WEIGHT = 1e-6, 1e3
+MIN_WEIGHT, MAX_WEIGHT = 1e-6, 1e3
 
 
 def theorem1(nodes: int, changes: int, alpha: float) -> Bound:
@@ -36,8 +36,8 @@ def theorem1_formula(nodes: int, changes: int, alpha: float) -> float:
 
 def theorem2(nodes: int, degree: int, changes: int, beta: float) -> Bound:
     """exp(2 beta D) log(1 + floor(p / W)) / (3 W), with D = d - 1 - sqrt(8 d) and W = max(changes, d + 1)."""
-    if degree < LEAST_DEGREE:
-        return Bound.missing(THEOREM_2, "n_star", f"it needs a degree of at least {LEAST_DEGREE}")
+    if degree < MIN_DEGREE:
+        return Bound.missing(THEOREM_2, "n_star", f"it needs a degree of at least {MIN_DEGREE}")
     if degree >= nodes:
         return Bound.missing(THEOREM_2, "n_star", "it needs more nodes than the degree")
     if beta < least_beta(degree):
@@ -76,7 +76,7 @@ def crossover(nodes: int, degree: int, changes: int) -> float:
     def lead(weight: float) -> float:
         return theorem2(nodes, degree, changes, weight).log_value - theorem1(nodes, changes, weight).log_value
 
-    first = max(least_beta(degree), LEAST_WEIGHT)
+    first = max(least_beta(degree), MIN_WEIGHT)
     return first if lead(first) >= 0 else brentq(lead, first, MAX_WEIGHT, xtol=1e-14)
 
 
@@ -118,8 +118,8 @@ def _check(nodes: int, degree: int, changes: int, alpha: float, beta: float) -> 
     if not 1 <= changes <= MAX_CHANGES:
         raise InputError(f"changes must be from 1 to {MAX_CHANGES:,}, not {changes:,}")
     for name, weight in (("alpha", alpha), ("beta", beta)):
-        if not LEAST_WEIGHT <= weight <= MAX_WEIGHT:
-            raise InputError(f"{name} must be from {LEAST_WEIGHT:g} to {MAX_WEIGHT:g}, not {weight:g}")
+        if not MIN_WEIGHT <= weight <= MAX_WEIGHT:
+            raise InputError(f"{name} must be from {MIN_WEIGHT:g} to {MAX_WEIGHT:g}, not {weight:g}")
     if alpha > beta:
         raise InputError(f"alpha, the weakest coupling, is {alpha:g}; it cannot exceed beta, the strongest, {beta:g}")
 

@@ -11,7 +11,7 @@ import numpy as np
 from nstar.bounds.bound import Bound
 from nstar.ising.change.ensembles import holed, matching
 from nstar.ising.change.theorems import (
-    LEAST_DEGREE,
+    MIN_DEGREE,
     THEOREM_1,
     THEOREM_2,
     least_beta,
@@ -40,7 +40,7 @@ def bounds(point: Point) -> Iterator[Bound]:
     moment, at = max(((each.log_second_moment(n.value), at) for each, n, at in pairs), key=lambda found: found[0])
     yield Bound(THEOREM_1, "largest_second_moment", math.exp(moment), "exact").at(points=len(pairs), **at)
 
-    degrees = sorted({*range(LEAST_DEGREE, LEAST_DEGREE + steps), *_whole(LEAST_DEGREE, MAX_DEGREE, steps)})
+    degrees = sorted({*range(MIN_DEGREE, MIN_DEGREE + steps), *_whole(MIN_DEGREE, MAX_DEGREE, steps)})
     grids = {
         THEOREM_2: lambda least: np.geomspace(least or _SMALL_BETA, MAX_BETA, steps // 2 + 1),
         f"{THEOREM_2}, below its least beta": lambda least: least * np.geomspace(0.01, 1, steps // 2 + 1)[:-1],

@@ -9,8 +9,9 @@ from scipy.stats import linregress
 
 from nstar.ising.change.theorems import LEARNING, THEOREM_1, THEOREM_2
 from nstar.studies.claim import Claim, Tables, at_least, at_most, close
+from nstar.studies.series import exponent, slope, values_along
 
-_LEVEL, _STANDARD_ERRORS = 0.05, 3
+_LEVEL, _LEVEL_ERRORS = 0.05, 3
 
 
 def claims(tables: Tables) -> Iterator[Claim]:
@@ -20,19 +21,14 @@ def claims(tables: Tables) -> Iterator[Claim]:
     yield from _errata(tables["change-errata"])
 
 
-def _curve(rows: pd.DataFrame, method: str, x: str) -> pd.Series:
+def _sizes(rows: pd.DataFrame, method: str, x: str) -> pd.Series:
     """One method's n* against x."""
-    return rows[(rows.method == method) & (rows.quantity == "n_star")].set_index(x).value.sort_index()
-
-
-def _power(curve: pd.Series) -> float:
-    """The least-squares slope on log-log axes."""
-    return linregress(np.log(curve.index), np.log(curve)).slope if len(curve) > 1 else math.nan
+    return values_along(rows, x, method=method, quantity="n_star")
 
 
 def _rate(curve: pd.Series) -> float:
     """The slope of log n between the last two points."""
-    return math.log(curve.iloc[-1] / curve.iloc[-2]) / (curve.index[-1] - curve.index[-2])
+    return slope(curve.index[-2:], np.log(curve.iloc[-2:]))
 
 
 def _theorems(tables: Tables) -> Iterator[Claim]:
@@ -43,12 +39,12 @@ def _theorems(tables: Tables) -> Iterator[Claim]:
         yield at_least(f"change.theorem{number}", statement, 1, ratios.value[name])
     rows = tables["change-weights"]
     rows = rows[rows.degree == rows.degree.min()]
-    first, degree = _curve(rows, THEOREM_1, "weight"), rows.degree.min()
+    first, degree = _sizes(rows, THEOREM_1, "weight"), rows.degree.min()
     statement = "Fig. 1a: for small weights the bound falls as a power of the weight; its exponent."
-    yield close("change.small-weights", statement, -2, _power(first[first.index < 0.05]), 0.01)
+    yield close("change.small-weights", statement, -2, exponent(first[first.index < 0.05]), 0.01)
     statement = f"Fig. 1a: for large weights it grows as exp(k weight), k = 2 (d - 1 - sqrt(8 d)) at d = {degree:g}."
     expected = 2 * (degree - 1 - math.sqrt(8 * degree))
-    yield close("change.large-weights", statement, expected, _rate(_curve(rows, THEOREM_2, "weight")), 1e-6)
+    yield close("change.large-weights", statement, expected, _rate(_sizes(rows, THEOREM_2, "weight")), 1e-6)
     both = pd.concat([tables["change-weights"], tables["change-degrees"]])
     sides = both[both.quantity == "n_star"].pivot_table(index=["degree", "weight"], columns="method", values="value")
     statement = "Fig. 1: structure learning's upper bound lies above every lower bound; the least ratio."
@@ -63,33 +59,33 @@ def _theorems(tables: Tables) -> Iterator[Claim]:
 def _ensembles(tables: Tables) -> Iterator[Claim]:
     rows = tables["change-pairs-by-nodes"]
     for changes, part in rows.groupby("changes"):
-        curve = _curve(part, "optimal test", "nodes")
+        curve = _sizes(part, "optimal test", "nodes")
         fit = linregress(np.log(curve.index), curve).rvalue if len(curve) > 2 else math.nan
         statement = f"Remark 1: the optimal n* grows as log p; its correlation with log p at Delta = {changes}."
         yield at_least(f"change.log-p.{changes}", statement, 0.99, fit)
 
     rows = tables["change-cliques-by-weight"]
-    optimal, printed = _curve(rows, "optimal test", "weight"), _curve(rows, THEOREM_2, "weight")
+    optimal, printed = _sizes(rows, "optimal test", "weight"), _sizes(rows, THEOREM_2, "weight")
     statement = "Remark 2: the optimal n* grows exponentially in beta, at Theorem 2's rate or more; its rate."
     yield at_least("change.exponential", statement, _rate(printed), _rate(optimal))
     statement = "Ours: on cold cliques the optimal n* meets the total-variation bound; their ratio at the largest beta."
-    ratio = optimal.iloc[-1] / _curve(rows, "total variation", "weight").iloc[-1]
+    ratio = optimal.iloc[-1] / _sizes(rows, "total variation", "weight").iloc[-1]
     error = rows[(rows.method == "optimal test") & (rows.quantity == "n_star")].sort_values("weight").iloc[-1]
     yield close("change.total-variation", statement, 1, ratio, (error.high - error.low) / error.value)
 
     rows = tables["change-cliques-by-changes"]
     block, scattered = (rows[rows.ensemble == layout] for layout in ("block", "scattered"))
     statement = "Theorem 2's factor 1 / Delta is real on the paper's ensemble: the optimal n*'s exponent in Delta."
-    yield close("change.one-over-delta.block", statement, -1, _power(_curve(block, "optimal test", "changes")), 0.15)
+    yield close("change.one-over-delta.block", statement, -1, exponent(_sizes(block, "optimal test", "changes")), 0.15)
     statement = "Ours: the factor is not tight for the class; the exponent of the scattered cliques' lower bound."
     yield at_least(
-        "change.one-over-delta.class", statement, -0.5, _power(_curve(scattered, "second moment", "changes"))
+        "change.one-over-delta.class", statement, -0.5, exponent(_sizes(scattered, "second moment", "changes"))
     )
 
 
 def _detectors(tables: Tables) -> Iterator[Claim]:
     rows = tables["change-one-edge"]
-    direct = _curve(rows[rows.task == "locate"], "KLIEP", "degree")
+    direct = _sizes(rows[rows.task == "locate"], "KLIEP", "degree")
     statement = "Remark 3: direct change estimation does depend on d; its n* at the largest d over that at the least."
     yield at_least("change.direct", statement, 2, direct.iloc[-1] / direct.iloc[0])
 
@@ -101,7 +97,7 @@ def _detectors(tables: Tables) -> Iterator[Claim]:
         ("fields", "compare holds it when only the fields differ", same_couplings[same_couplings.null == "couplings"]),
     ):
         statement = f"Ours: {null}; the largest excess, in standard errors."
-        yield at_most(f"change.level.{name}", statement, _STANDARD_ERRORS, part.excess.max())
+        yield at_most(f"change.level.{name}", statement, _LEVEL_ERRORS, part.excess.max())
 
 
 def _errata(rows: pd.DataFrame) -> Iterator[Claim]:

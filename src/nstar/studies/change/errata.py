@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from nstar.bounds.bound import Bound
 from nstar.ising.change.ensembles import cliques, holed
 from nstar.ising.change.theorems import (
-    LEAST_DEGREE,
+    MIN_DEGREE,
     crossover,
     log_theorem2_formula,
     structure_learning,
@@ -25,7 +25,7 @@ SCHEMA = {
     }
 }
 
-DEGREES = range(LEAST_DEGREE, 1001)
+DEGREES = range(MIN_DEGREE, 1001)
 HUGE_GRAPH, COLD = 10**15, 5.0
 
 
@@ -52,7 +52,7 @@ def bounds(point: Point) -> Iterator[Bound]:
         "remark2_constant": (1 - rate / DEGREES[-1]) * math.sqrt(DEGREES[-1]),
         "surer_over_less_sure": math.exp(learning(0.99) - learning(0.01)),
         "gap_excess_rate": log_gap(COLD + 1) - log_gap(COLD),
-        "flat_branch_ends": crossover(p, LEAST_DEGREE, changes),
+        "flat_branch_ends": crossover(p, MIN_DEGREE, changes),
     }
     return (Bound("as printed", quantity, value, "exact") for quantity, value in values.items())
 

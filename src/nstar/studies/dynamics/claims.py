@@ -14,7 +14,7 @@ _COUPLING_FIGURES = [
 ]
 _POINT_FACTOR, _CURVE_FACTOR = 1.8, 1.4
 _EXPONENT_TOLERANCE = {"T": 0.5, "M": 0.1}
-_LEAST_POINTS = 4
+_MIN_POINTS = 4
 
 
 def claims(tables: Tables) -> Iterator[Claim]:
@@ -43,7 +43,7 @@ def _published_points(sizes: pd.DataFrame, penalty: pd.DataFrame, active: pd.Dat
     for kind, table in (("curve", sizes), ("curve", active), ("penalty", penalty)):
         for (graph, regime, method), curve in table.groupby(["graph", "regime", "method"], sort=False):
             ratio = math.exp(curve.log_ratio.mean())
-            agrees = 1 / _CURVE_FACTOR <= ratio <= _CURVE_FACTOR if len(curve) >= _LEAST_POINTS else None
+            agrees = 1 / _CURVE_FACTOR <= ratio <= _CURVE_FACTOR if len(curve) >= _MIN_POINTS else None
             against = "beta" if kind == "curve" else "the penalty"
             statement = f"Geometric mean of our m* over the published, against {against}: {graph}, {regime}, {method}."
             name = f"dynamics.{kind}.{graph}.{regime}.{method}".replace(" ", "-")
@@ -90,7 +90,7 @@ def _active(table: pd.DataFrame) -> Iterator[Claim]:
     saving = {
         sampler: 1 - (sizes["active", "glauber"] / sizes["M", sampler]).mean() for sampler in ("metropolis", "glauber")
     }
-    if len(sizes) < _LEAST_POINTS:
+    if len(sizes) < _MIN_POINTS:
         saving = dict.fromkeys(saving, math.nan)
     statement = "Mean saving of active learning (Glauber) against the published baseline, passive Metropolis."
     yield close("dynamics.active.published-baseline", statement, 0.47, saving["metropolis"], 0.12)

@@ -20,7 +20,7 @@ SCHEMA = {
 }
 
 # Elimination's tables grow with the clauses; past this they cost more than they are worth as a check.
-_MOST_CLAUSES_ELIMINATED = 32
+_MAX_CLAUSES_ELIMINATED = 32
 
 
 def draw(point: Point, rng: np.random.Generator) -> Draws:
@@ -51,6 +51,6 @@ def summarise(answers: Sequence[tuple[Recovery, float] | None], truths: Sequence
             "verified": int(code is not None and code in solutions),
             "cpu_seconds": seconds,
         }
-        if len(formula.clauses) <= _MOST_CLAUSES_ELIMINATED:
+        if len(formula.clauses) <= _MAX_CLAUSES_ELIMINATED:
             facts["Z_elimination"] = marginal_by_elimination(field, 0).sum()
         yield from ({"formula": number, "quantity": name, "value": value} for name, value in facts.items())

@@ -13,7 +13,8 @@ from nstar.bounds.bound import Bound
 from nstar.mcmc.gadgets import curie_weiss_chain, hamming_chain, uniform_start
 from nstar.mcmc.mixing import Chain
 from nstar.mcmc.simulate import simulate
-from nstar.measure.mean import Z95, mean
+from nstar.measure.mean import mean
+from nstar.measure.median import median
 from nstar.studies.hardness.times import distance_curve, spaced_times, time_to
 from nstar.studies.trial import Draws, Point, Row, Trial
 
@@ -46,7 +47,9 @@ def summarise(answers: Sequence[dict[str, bool | float] | None], truths: Sequenc
         if isinstance(example, bool):
             yield labels | {"quantity": "pass_rate"} | mean([bool(each and each[name]) for each in answers])._asdict()
         else:
-            yield labels | {"quantity": "median"} | _median([each[name] if each else np.inf for each in answers])
+            # An undefined value counts as infinite.
+            values = np.nan_to_num([each[name] if each else np.inf for each in answers], nan=np.inf, posinf=np.inf)
+            yield labels | {"quantity": "median"} | median(values)._asdict()
 
 
 def bounds(point: Point, sizes: list[int]) -> Iterator[Bound]:
@@ -60,14 +63,6 @@ def bounds(point: Point, sizes: list[int]) -> Iterator[Bound]:
         # Until it meets the solution the run is uniform, so at each step it meets it with chance at most 2^-n.
         for steps in times:
             yield Bound("hitting time", "distance", chain.stationary[0] - (steps + 1) * 2.0**-n).at(steps=steps)
-
-
-def _median(values: list[float]) -> Row:
-    """With the 95% interval between order statistics. An undefined value counts as infinite."""
-    ordered = np.sort(np.where(np.isnan(values), np.inf, values))
-    outside = int((len(ordered) + 1 - Z95 * len(ordered) ** 0.5) / 2)
-    low, high = (ordered[outside - 1], ordered[-outside]) if outside else (-np.inf, np.inf)
-    return {"value": np.median(ordered), "low": low, "high": high, "trials": len(ordered)}
 
 
 def _chain_at(point: Point) -> Chain:

@@ -5,11 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from scipy.stats import linregress
 
-from nstar.studies.claim import Claim, Tables, at_least, at_most, close
-
-_STANDARD_ERRORS = 4
+from nstar.studies.claim import STANDARD_ERRORS, Claim, Tables, at_least, at_most, close
+from nstar.studies.series import exponent, values_along
 
 
 def claims(tables: Tables) -> Iterator[Claim]:
@@ -22,10 +20,10 @@ def claims(tables: Tables) -> Iterator[Claim]:
 
 
 def _two_points(table: pd.DataFrame, printed: pd.DataFrame) -> Iterator[Claim]:
-    exact = _curve(table, "Neyman-Pearson")
+    exact = _exact(table, "Neyman-Pearson")
     yield _attains("minimax.neyman-pearson", "Lemma 3: the best test's two errors add up to 1 - TV", table, exact)
     statement = "Lemma 4 (Pinsker): the least of 1 - TV minus 1 - sqrt(KL / 2), between two normal laws."
-    yield at_least("minimax.pinsker", statement, 0, (exact - _curve(table, "Pinsker")).min())
+    yield at_least("minimax.pinsker", statement, 0, (exact - _exact(table, "Pinsker")).min())
     statement = "Pinsker's constant 1/2 is the best one with natural logarithms: TV^2 / KL for nearly fair coins."
     yield close("minimax.pinsker-constant", statement, 0.5, _value(printed, "tv_squared_over_kl"), 1e-4)
 
@@ -51,7 +49,7 @@ def _two_points(table: pd.DataFrame, printed: pd.DataFrame) -> Iterator[Claim]:
 
 def _one_dimension(table: pd.DataFrame, printed: pd.DataFrame) -> Iterator[Claim]:
     def constant(method: str) -> float:
-        curve = _curve(table, method)
+        curve = _exact(table, method)
         return float((curve * curve.index).mean())
 
     statement = "Example 3: two points give the lower bound 1 / (16 n); n times the bound."
@@ -73,7 +71,7 @@ def _one_dimension(table: pd.DataFrame, printed: pd.DataFrame) -> Iterator[Claim
     statement = "The tail bound 2 exp(-n eps^2 / 2) holds instead: the largest ratio of the true chance to it."
     yield at_most("minimax.tail-corrected", statement, 1, (tail["sample mean"] / tail.corrected).max())
     statement = "The sample mean is optimal up to logarithmic factors, and needs none: its squared error is 1 / n"
-    yield _attains("minimax.no-logarithms", statement, table, _curve(table, "sample mean"))
+    yield _attains("minimax.no-logarithms", statement, table, _exact(table, "sample mean"))
 
 
 def _fano(forms: pd.DataFrame, dimensions: pd.DataFrame, printed: pd.DataFrame) -> Iterator[Claim]:
@@ -90,29 +88,29 @@ def _fano(forms: pd.DataFrame, dimensions: pd.DataFrame, printed: pd.DataFrame) 
     weak, least = _value(printed, "risk_average"), _value(printed, "error_under_uneven_prior")
     yield at_least("minimax.fano-prior", statement, weak, least, "erratum")
 
-    fano = _curve(dimensions, "Fano, centre", "dimension")
+    fano = _exact(dimensions, "Fano, centre", "dimension")
     statement = f"Two points do not suffice in high dimension: Fano's bound over theirs at d = {fano.index[-1]}."
-    ratio = fano / _curve(dimensions, "two points, exact TV", "dimension")
+    ratio = fano / _exact(dimensions, "two points, exact TV", "dimension")
     yield at_least("minimax.dimension", statement, 1, ratio.iloc[-1])
     statement = "Fano's method finds the rate d / n: the exponent of d in its bound, from d = 64 on."
-    yield close("minimax.dimension-rate", statement, 1, _slope(fano[fano.index >= 64]), 0.1)
+    yield close("minimax.dimension-rate", statement, 1, exponent(fano[fano.index >= 64]), 0.1)
 
 
 def _classification(thresholds: pd.DataFrame, labellings: pd.DataFrame) -> Iterator[Claim]:
-    midpoint = _curve(thresholds, "midpoint")
+    midpoint = _exact(thresholds, "midpoint")
     statement = "Example 1 on thresholds: the midpoint's risk has the rate of the two-point bound; their largest ratio."
-    yield at_most("minimax.thresholds", statement, 2 * math.e, (midpoint / _curve(thresholds, "two points")).max())
+    yield at_most("minimax.thresholds", statement, 2 * math.e, (midpoint / _exact(thresholds, "two points")).max())
     statement = "Pinsker's inequality says nothing about Example 1, where KL is infinite: its largest bound."
-    yield at_most("minimax.infinite-kl", statement, 0, _curve(thresholds, "Pinsker").max())
+    yield at_most("minimax.infinite-kl", statement, 0, _exact(thresholds, "Pinsker").max())
     for masses, table in labellings.groupby("masses", sort=False):
         statement = f"Example 1 on all labellings, {masses} masses: a coin on unseen points meets Assouad's bound"
-        yield _attains(f"minimax.labellings.{masses}", statement, table, _curve(table, "Assouad"))
+        yield _attains(f"minimax.labellings.{masses}", statement, table, _exact(table, "Assouad"))
     skewed = labellings[(labellings.masses == "skewed") & (labellings.side == "measured")]
     statement = (
         "Section 2 gives the risk of ERM as O(log |H| / eps), in which n does not appear: the exponent of n in "
         "the measured risk. That formula is the sample size; the risk is O(log |H| / n)."
     )
-    yield close("minimax.erm-rate", statement, 0, _slope(skewed.set_index("samples").value), 0.1, "erratum")
+    yield close("minimax.erm-rate", statement, 0, exponent(skewed.set_index("samples").value), 0.1, "erratum")
 
 
 def _uniformity(table: pd.DataFrame) -> Iterator[Claim]:
@@ -124,23 +122,18 @@ def _uniformity(table: pd.DataFrame) -> Iterator[Claim]:
         ("collision", sizes.collision, 0.5, "The collision tester has the mixture bound's rate"),
     ):
         statement += ": the exponent of the number of cells."
-        yield close(f"minimax.uniformity.{name}", statement, expected, round(_slope(curve), 9) + 0.0, 0.1)
+        yield close(f"minimax.uniformity.{name}", statement, expected, round(exponent(curve), 9) + 0.0, 0.1)
 
 
-def _curve(table: pd.DataFrame, method: str, x: str = "samples") -> pd.Series:
-    return table[(table.method == method) & (table.side != "measured")].set_index(x).value.sort_index()
+def _exact(table: pd.DataFrame, method: str, x: str = "samples") -> pd.Series:
+    return values_along(table[table.side != "measured"], x, method=method)
 
 
 def _value(printed: pd.DataFrame, quantity: str) -> float:
     return printed.value[printed.quantity == quantity].item()
 
 
-def _slope(curve: pd.Series) -> float:
-    """On log-log axes."""
-    return linregress(np.log(curve.index.to_numpy(float)), np.log(curve)).slope if len(curve) > 1 else math.nan
-
-
 def _attains(id: str, statement: str, table: pd.DataFrame, exact: pd.Series) -> Claim:
     measured = table[table.side == "measured"].set_index("samples")
     gap = ((measured.value - exact[measured.index]) / measured.stderr).abs().max()
-    return at_most(id, f"{statement}; the largest gap, in standard errors.", _STANDARD_ERRORS, gap)
+    return at_most(id, f"{statement}; the largest gap, in standard errors.", STANDARD_ERRORS, gap)

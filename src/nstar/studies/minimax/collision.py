@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
+from nstar.bits import Seed
 from nstar.errors import InputError
 from nstar.measure.resampling import p_value
 from nstar.studies.minimax.uniformity import Samples, draw_counts
@@ -22,7 +23,7 @@ def collisions(counts: csr_array) -> np.ndarray:
     return (counts.power(2, dtype=float).sum(axis=1) - counts.sum(axis=1)) / 2
 
 
-def uniformity_p_value(counts: ArrayLike, resamples: int = 999, rng: np.random.Generator | int | None = None) -> float:
+def uniformity_p_value(counts: ArrayLike, resamples: int = 999, rng: Seed = None) -> float:
     """For one's own count of every possible symbol, zeros included, against simulated uniform samples."""
     seen, rng = np.asarray(counts, dtype=float), np.random.default_rng(rng)
     if seen.ndim != 1 or not (np.isfinite(seen) & (seen >= 0) & (seen == seen.round())).all():

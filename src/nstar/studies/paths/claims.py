@@ -2,18 +2,17 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
 from nstar.paths.walks import NAMED
-from nstar.studies.claim import Claim, Tables, at_least, at_most, close, verdict
+from nstar.studies.claim import STANDARD_ERRORS, Claim, Tables, at_least, at_most, close, verdict
+from nstar.studies.series import exponent, rows_with, values_along
 
 _SIGNAL = "critical_signal"
 _LARGE = 1024
-_STANDARD_ERRORS = 4
 
 
 def claims(tables: Tables) -> Iterator[Claim]:
@@ -28,24 +27,18 @@ def claims(tables: Tables) -> Iterator[Claim]:
     yield from _risk(tables["paths-risks"])
     yield from _predictability(tables["paths-profile"], known)
     yield from _other_graphs(tables["paths-tree"], tables["paths-dimension"], tables["paths-undirected"])
-    signals = _rows(tables["paths-families"], quantity=_SIGNAL, method="Bayes", n=256).value
+    signals = rows_with(tables["paths-families"], quantity=_SIGNAL, method="Bayes", n=256).value
     statement = "Other exponential families behave alike: largest over smallest Bayes critical signal at n = 256."
     yield at_most("paths.families", statement, 1.5, signals.max(skipna=False) / signals.min())
 
 
-def _rows(table: pd.DataFrame, **labels: Any) -> pd.DataFrame:
-    return table[(table[list(labels)] == pd.Series(labels)).all(axis=1)]
-
-
 def _signals(table: pd.DataFrame, method: str, path: str | None = None) -> pd.Series:
     """Critical signals by n."""
-    rows = _rows(table, quantity=_SIGNAL, method=method, **({"path": path} if path else {"side": "exact"}))
-    return rows.set_index("n").value.sort_index()
+    return values_along(table, "n", quantity=_SIGNAL, method=method, **({"path": path} if path else {"side": "exact"}))
 
 
-def _slope(signals: pd.Series) -> float:
-    enough = signals.index.max() >= _LARGE
-    return float(np.polyfit(np.log(signals.index), np.log(signals), 1)[0]) if enough else math.nan
+def _late_exponent(signals: pd.Series) -> float:
+    return exponent(signals) if signals.index.max() >= _LARGE else math.nan
 
 
 def _known_start(table: pd.DataFrame) -> Iterator[Claim]:
@@ -59,9 +52,9 @@ def _known_start(table: pd.DataFrame) -> Iterator[Claim]:
     statement = "On its worst path the GLRT's critical signal levels off, near the limit of its null mean per row."
     yield close("paths.glrt.levels-off", statement, 0.87, edge.iloc[-1] if edge.index[-1] >= _LARGE else math.nan, 0.04)
     statement = "Under the uniform prior the threshold falls like n^(-1/4): slope of the Bayes test's critical signal."
-    yield close("paths.uniform.bayes-slope", statement, -0.275, _slope(bayes), 0.03)
+    yield close("paths.uniform.bayes-slope", statement, -0.275, _late_exponent(bayes), 0.03)
     statement = "Under the uniform prior the threshold falls like n^(-1/4): slope of the second-moment bound."
-    yield close("paths.uniform.bound-slope", statement, -0.25, _slope(bound), 0.02)
+    yield close("paths.uniform.bound-slope", statement, -0.25, _late_exponent(bound), 0.02)
     statement = "With a known start the threshold of WAS vanishes: its value at the largest n over that at the least."
     yield at_most("paths.was.known-start", statement, 0.95, was.iloc[-1] / was.iloc[0])
     n = was.index[-1]
@@ -99,16 +92,16 @@ def _unknown_start(known: pd.DataFrame, table: pd.DataFrame) -> Iterator[Claim]:
 
 def _moments(table: pd.DataFrame) -> Iterator[Claim]:
     rows = table[table.quantity.isin(["mean", "variance"]) & (table.path == "zigzag")]
-    measured, exact = _rows(rows, side="measured"), _rows(rows, side="exact")
-    nulls = _rows(measured, signal=0)
+    measured, exact = rows_with(rows, side="measured"), rows_with(rows, side="exact")
+    nulls = rows_with(measured, signal=0)
     keys = ["experiment", "point", "method", "quantity", "signal"]
     planted = measured.merge(exact[keys].assign(exact=exact.value))
     both = pd.concat([nulls.assign(exact=1.0 * (nulls.quantity == "variance")), planted])
     for method, moments in both.groupby("method", sort=False):
         statement = f"{method} has its exact means and variances: largest of {len(moments)} gaps, in standard errors."
         gaps = (moments.value - moments.exact).abs() / moments.stderr
-        yield at_most(f"paths.moments.{method}", statement, _STANDARD_ERRORS, gaps.max())
-    last = _rows(planted, method="Q", n=planted.n.max()).groupby("quantity").first()
+        yield at_most(f"paths.moments.{method}", statement, STANDARD_ERRORS, gaps.max())
+    last = rows_with(planted, method="Q", n=planted.n.max()).groupby("quantity").first()
     n = int(planted.n.max())
     statement = f"The mean of Q_n is mu^2 n log n (it is 2 mu^2 n (H_n - 1)): measured over printed, at n = {n}."
     mean = 2 * n * (1 / np.arange(2, n + 1)).sum() * last.value["mean"] / last.exact["mean"]
@@ -121,24 +114,24 @@ def _moments(table: pd.DataFrame) -> Iterator[Claim]:
 
 
 def _calibration(table: pd.DataFrame) -> Iterator[Claim]:
-    sizes = _rows(table, quantity="size")
+    sizes = rows_with(table, quantity="size")
     # The critical value is simulated too, which doubles the variance.
     gaps = (sizes.value - sizes.alpha).abs() / np.sqrt(2 * sizes.alpha * (1 - sizes.alpha) / sizes.trials)
     statement = f"Each test has its level on fresh nulls: largest of {len(sizes)} gaps, in standard errors."
-    yield at_most("paths.size", statement, _STANDARD_ERRORS, gaps.max())
-    was = _rows(table, quantity=_SIGNAL, method="WAS")
-    exact = _rows(was, side="exact")
+    yield at_most("paths.size", statement, STANDARD_ERRORS, gaps.max())
+    was = rows_with(table, quantity=_SIGNAL, method="WAS")
+    exact = rows_with(was, side="exact")
     both = was[(was.side == "measured") & (was.path == "zigzag")].merge(
         exact[["experiment", "point"]].assign(exact=exact.value)
     )
     statement = "Simulation finds the exact critical signal of WAS: largest gap, in standard errors."
-    yield at_most("paths.was.exact", statement, _STANDARD_ERRORS, ((both.value - both.exact).abs() / both.stderr).max())
+    yield at_most("paths.was.exact", statement, STANDARD_ERRORS, ((both.value - both.exact).abs() / both.stderr).max())
     yield at_most("paths.errors", "Rows for which a test raised an error.", 0, float((table.errors > 0).sum()))
 
 
 def _worst_paths(table: pd.DataFrame) -> Iterator[Claim]:
     expected = {"GLRT": "edge", "Bayes": "edge", "Q": "zigzag", "P2": "zigzag", "P3": "zigzag"}
-    for (a, n, method), rows in _rows(table, quantity=_SIGNAL, side="measured").groupby(["a", "n", "method"]):
+    for (a, n, method), rows in rows_with(table, quantity=_SIGNAL, side="measured").groupby(["a", "n", "method"]):
         if method == "WAS":
             continue
         path = expected.get(method, "saw" if n >= 256 else "bend")
@@ -159,7 +152,7 @@ def _worst_paths(table: pd.DataFrame) -> Iterator[Claim]:
 
 
 def _risk(table: pd.DataFrame) -> Iterator[Claim]:
-    rows = _rows(table, side="measured").pivot_table(
+    rows = rows_with(table, side="measured").pivot_table(
         index=["n", "signal"], columns="method", values=["value", "stderr"]
     )
     value, stderr = rows["value"], rows["stderr"]
@@ -167,7 +160,7 @@ def _risk(table: pd.DataFrame) -> Iterator[Claim]:
     spread = np.sqrt(np.maximum(stderr["errors on uniform"] ** 2, value["Bayes risk"] / table.trials.max()))
     gaps = (value["Bayes risk"] - value["errors on uniform"]).abs() / np.hypot(stderr["Bayes risk"], spread)
     statement = "P_0(L >= 1) + P_prior(L < 1) = E_0 min(1, L): largest gap, in standard errors."
-    yield at_most("paths.risk.identity", statement, _STANDARD_ERRORS, gaps[value["Bayes risk"] > 0.02].max())
+    yield at_most("paths.risk.identity", statement, STANDARD_ERRORS, gaps[value["Bayes risk"] > 0.02].max())
     statement = (
         "The worst-case risk of the test L >= 1 is its Bayes risk, and so the minimax risk (the Bayes risk is only "
         "a lower bound): its largest excess on the edge path."
@@ -182,10 +175,10 @@ def _predictability(table: pd.DataFrame, known: pd.DataFrame) -> Iterator[Claim]
     yield at_least("paths.hm.bound", statement, 1, gain.min())
     statement = "Its advantage grows with n: that ratio at the largest n over that at the least."
     yield at_least("paths.hm.growth", statement, 1, gain.iloc[-1] / gain.iloc[0])
-    meetings = _rows(table, quantity="meetings").set_index("prior").value
+    meetings = rows_with(table, quantity="meetings").set_index("prior").value
     statement = "Less predictable walks meet less often: mean meetings over those of uniform walks."
     yield at_most("paths.hm.meetings", statement, 1, meetings["hm"] / meetings["uniform"])
-    upper = _rows(table, side="upper")
+    upper = rows_with(table, side="upper")
     both = table[table.side != "upper"].merge(upper[["quantity", "prior", "k"]].assign(bound=upper.value))
     ratios = (both.value / both.bound).groupby(both.quantity).max()
     statement = "The low-predictability walk stays under its profile bound: largest ratio."
@@ -193,19 +186,19 @@ def _predictability(table: pd.DataFrame, known: pd.DataFrame) -> Iterator[Claim]
     statement = "P(N > k) <= B theta^floor(k / B): largest ratio of a tail to the bound."
     yield at_most("paths.lemma", statement, 1, ratios["tail"])
     statement = "The lemma as printed, P(N > k) <= B theta^(k / B): with B = n, theta is 0, so P(N > 1) would be 0."
-    tail = _rows(table, quantity="tail", prior="uniform", against="zigzag", k=1).value.iloc[0]
+    tail = rows_with(table, quantity="tail", prior="uniform", against="zigzag", k=1).value.iloc[0]
     yield at_most("paths.lemma.printed", statement, 0, tail, "erratum")
 
 
 def _other_graphs(tree: pd.DataFrame, dimension: pd.DataFrame, undirected: pd.DataFrame) -> Iterator[Claim]:
     statement = "On the binary tree the threshold does not vanish: the GLRT's critical signal against sqrt(2 log 2)."
     yield close("paths.tree", statement, math.sqrt(2 * math.log(2)), _signals(tree, "GLRT").iloc[-1], 0.02)
-    bounds = _rows(dimension, side="lower").pivot_table(index="n", columns="dimension", values="value")
+    bounds = rows_with(dimension, side="lower").pivot_table(index="n", columns="dimension", values="value")
     kept = bounds.iloc[-1] / bounds.iloc[-3]
     statement = "In 4 and 5 dimensions the threshold does not vanish: share of the bound left after n grows fourfold."
     yield at_least("paths.dimension", statement, 0.95, kept.loc[4:].min())
-    rows = _rows(undirected, side="measured")
-    means = _rows(rows, quantity="mean", signal=1).pivot_table(index="method", columns="path", values="value")
+    rows = rows_with(undirected, side="measured")
+    means = rows_with(rows, quantity="mean", signal=1).pivot_table(index="method", columns="path", values="value")
     for method in ("WAS", "isotropic Q"):
         statement = f"The test also serves undirected paths: mean of {method} on them over its mean on a directed one."
         ratio = means.undirected[method] / means.zigzag[method]

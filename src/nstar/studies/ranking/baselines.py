@@ -33,7 +33,7 @@ OPTIONS = {"properties": {"most_nodes": {"type": "integer", "minimum": 1, "maxim
 
 SOLVER, BRANCHING, WINDOW = "certified solver", "branch and bound", "windowed programme, k = 5"
 GENERALISED, PROGRAMME, BOUNDS = "generalised Mallows centre", "integer programme", ("cycle bound", "pair bound")
-_MOST_GENERALISED = 10
+_MAX_GENERALISED = 10
 
 Scores = dict[str, dict[str, Any]]
 
@@ -73,7 +73,7 @@ def _compare(orders: np.ndarray, most_nodes: int, rng: np.random.Generator) -> S
         BOUNDS[0]: lambda: floor + cycle_bound(margins),
         BOUNDS[1]: lambda: pair_bound(wins),
     }
-    if len(wins) <= _MOST_GENERALISED:
+    if len(wins) <= _MAX_GENERALISED:
         methods[GENERALISED] = lambda: fit(orders, generalised=True).model.centre
     scores: Scores = {}
     for name, method in methods.items():

@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 
 from nstar.measure.mean import Z95
-from nstar.studies.claim import Claim, Tables, at_least, at_most, close
+from nstar.studies.claim import STANDARD_ERRORS, Claim, Tables, at_least, at_most, close
 from nstar.studies.ranking import baselines
 from nstar.studies.ranking.tables import next_odd
-
-_STANDARD_ERRORS = 4
+from nstar.studies.series import exponent, rows_with, slope, values_along
 
 
 def claims(tables: Tables) -> Iterator[Claim]:
@@ -25,16 +24,11 @@ def claims(tables: Tables) -> Iterator[Claim]:
 
 
 def _measured(rows: pd.DataFrame, quantity: str) -> pd.DataFrame:
-    return rows[(rows.quantity == quantity) & (rows.side == "measured")]
-
-
-def _power(curve: pd.DataFrame, x: str = "samples") -> float:
-    """The least-squares slope on log-log axes; NaN with fewer than three points."""
-    return np.polyfit(np.log(curve[x]), np.log(curve.value), 1)[0] if len(curve) >= 3 else math.nan
+    return rows_with(rows, quantity=quantity, side="measured")
 
 
 def _powers(rows: pd.DataFrame, by: list[str], x: str = "samples") -> pd.Series:
-    return pd.Series([_power(curve, x) for _, curve in rows.groupby(by)], dtype=float)
+    return pd.Series([exponent(values_along(curve, x), fewest=3) for _, curve in rows.groupby(by)], dtype=float)
 
 
 def _failure(rows: pd.DataFrame) -> Iterator[Claim]:
@@ -44,7 +38,7 @@ def _failure(rows: pd.DataFrame) -> Iterator[Claim]:
     # Half a trial of slack, for rates at which a single failure is already rare.
     above = (both.value - both.bound - 0.5 / both.trials) / np.sqrt(both.bound * (1 - both.bound) / both.trials)
     statement = "The Kemeny order fails no more often than the union bound: the largest excess, in standard errors."
-    yield at_most("ranking.failure.upper", statement, _STANDARD_ERRORS, above.max())
+    yield at_most("ranking.failure.upper", statement, STANDARD_ERRORS, above.max())
     by_method = rates.pivot_table(index=point, columns="method", values="value").dropna()
     late = by_method[by_method["Kemeny"] <= 0.1].groupby(["n", "beta"]).mean()
     statement = "Where the Kemeny order fails at most 10% of the time, mean rank fails more: the least ratio of means."
@@ -54,18 +48,19 @@ def _failure(rows: pd.DataFrame) -> Iterator[Claim]:
 def _ballots(rows: pd.DataFrame) -> Iterator[Claim]:
     sizes = _measured(rows, "n_star").set_index(["n", "beta"])
     bounds = rows[rows.quantity == "ballots"].pivot_table(index=["n", "beta"], columns="method", values="value")
-    least = sizes.value - _STANDARD_ERRORS / Z95 * (sizes.value - sizes.low)
-    most = next_odd(sizes.value + _STANDARD_ERRORS / Z95 * (sizes.high - sizes.value))
+    least = sizes.value - STANDARD_ERRORS / Z95 * (sizes.value - sizes.low)
+    most = next_odd(sizes.value + STANDARD_ERRORS / Z95 * (sizes.high - sizes.value))
     inside = (most - bounds["disjoint swaps"] >= 0) & (bounds["union over pairs"] - least >= 0)
     statement = f"Points, of {len(sizes)}, whose ballots needed are over 4 standard errors outside the sharp bounds."
     yield at_most("ranking.ballots.between", statement, 0, int((~inside).sum()))
     sizes = sizes.reset_index()
     statement = "The ballots needed grow as 1 / beta^2 for small beta: the slope at n = 100, beta <= 0.7."
-    yield close("ranking.ballots.beta", statement, -2, _power(sizes.query("n == 100 and beta <= 0.7"), "beta"), 0.15)
+    warm = values_along(sizes, "beta", n=100).loc[:0.7]
+    yield close("ranking.ballots.beta", statement, -2, exponent(warm, fewest=3), 0.15)
     curve = sizes[sizes.beta == 1]
-    slope = np.polyfit(np.log(curve.n), curve.value, 1)[0] if len(curve) >= 4 else math.nan
+    growth = slope(np.log(curve.n), curve.value, fewest=4)
     statement = "The ballots needed grow as ln n / ln cosh(beta / 2): the slope on ln n at beta = 1, over that rate."
-    yield close("ranking.ballots.n", statement, 1, slope * math.log(math.cosh(0.5)), 0.2)
+    yield close("ranking.ballots.n", statement, 1, growth * math.log(math.cosh(0.5)), 0.2)
 
 
 def _queries(rows: pd.DataFrame) -> Iterator[Claim]:
@@ -78,7 +73,7 @@ def _queries(rows: pd.DataFrame) -> Iterator[Claim]:
         yield at_most(f"ranking.queries.{fewer.split()[0]}", statement, 1, (means[fewer] / means[more]).max())
     statement = "Queries grow as 1 / eps^2: the slope at n = 256, eps <= 0.25, of the method farthest from it."
     slopes = _powers(queries.query("samples == 256 and eps <= 0.25"), ["method"], "eps")
-    yield close("ranking.queries.eps", statement, -2, max(slopes, key=lambda slope: abs(slope + 2)), 0.25)
+    yield close("ranking.queries.eps", statement, -2, max(slopes, key=lambda power: abs(power + 2)), 0.25)
 
 
 def _lasting(rows: pd.DataFrame) -> Iterator[Claim]:

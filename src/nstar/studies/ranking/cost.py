@@ -24,7 +24,7 @@ SCHEMA = {
     }
 }
 
-_MOST_STATES, _WIDEST_LEVEL = 5 * 10**6, 10**5
+_MAX_STATES, _WIDEST_LEVEL = 5 * 10**6, 10**5
 
 
 class Cost(NamedTuple):
@@ -64,5 +64,5 @@ def summarise(answers: Sequence[Cost | None]) -> Iterator[Row]:
 def _search(margins: np.ndarray) -> Search:
     start = improved(margins, by_row_sum(margins))
     table = tie_broken(restricted(margins, start))
-    order, states = search_prefixes(table, fixed_pairs(table), _MOST_STATES, _WIDEST_LEVEL)
+    order, states = search_prefixes(table, fixed_pairs(table), _MAX_STATES, _WIDEST_LEVEL)
     return Search(None if order is None else start[order], states)
