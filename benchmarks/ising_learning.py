@@ -3,10 +3,10 @@
 from functools import partial
 
 import numpy as np
-from ising_sampling import torus
-from timing import cpu_seconds
+from models import torus
+from timing import Speed, cpu_seconds
 
-from nstar.ising import Model, Restarts, learn, run_chain
+from nstar.ising import Restarts, learn, run_chain
 from nstar.ising.joint import fit_jointly
 from nstar.studies.dynamics import nodewise
 from nstar.studies.dynamics.models import published_model
@@ -54,7 +54,7 @@ def peer_seconds(solve, spins, weights, penalty, rows):
 
 
 def nodewise_fit(rows, columns, draws, goal):
-    model, rng = Model(torus(rows, columns, 0.3)), np.random.default_rng(1)
+    model, rng = torus(rows, columns, 0.3), np.random.default_rng(1)
     spins = np.array([run_chain(model, 30 * model.size, rng=rng) for _ in range(draws)])
     penalty = 2 * np.sqrt(np.log(model.size) / draws)
     # Their slopes are twice our couplings. Our time includes merging equal rows; theirs does not.
@@ -66,7 +66,7 @@ def nodewise_fit(rows, columns, draws, goal):
     }
     peer = min(peers, key=peers.get)
     work = f"node-wise l1 logistic fit, p = {model.size:,}, n = {draws:,}"
-    return {"work": work, "ours": ours, "peer": peer, "theirs": peers[peer], "goal": goal}
+    return Speed(work, ours, peer, peers[peer], goal)
 
 
 def joint_cost(graph, regime, beta, samples, constant):
@@ -75,7 +75,7 @@ def joint_cost(graph, regime, beta, samples, constant):
     ours = cpu_seconds(lambda: [fit_jointly(counts, 0.4) for counts in draws])[0] / len(draws)
     theirs = cpu_seconds(lambda: [nodewise.estimate(counts, "rple", constant) for counts in draws])[0] / len(draws)
     work = f"joint, {graph}, {regime}, beta = {beta}, m = {samples:,}"
-    return {"work": work, "ours": ours, "peer": "our D-RPLE", "theirs": theirs, "goal": 0.2}
+    return Speed(work, ours, "our D-RPLE", theirs, goal=0.2)
 
 
 def measure():
@@ -90,4 +90,4 @@ def measure():
     counts = Restarts(model, rng=0).advance(300_000).counts()
     seconds, found = cpu_seconds(lambda: fit_jointly(counts), repeats=1)
     assert (np.sign(found - np.diag(found.diagonal())) != np.sign(model.couplings)).sum() <= 4
-    yield {"work": "joint, 200 spins, m = 300,000", "ours": seconds}
+    yield Speed("joint, 200 spins, m = 300,000", seconds)

@@ -1,18 +1,12 @@
 """Glauber updates and exact draws, beside dwave-samplers."""
 
 import numpy as np
-from timing import cpu_seconds
+from models import torus
+from timing import Speed, cpu_seconds
 
 from nstar.ising import Model, Trajectory, run_chain, sample
 
 PEER = "dwave-samplers"
-
-
-def torus(rows, columns, coupling):
-    def ring(size):
-        return np.roll(np.eye(size), 1, axis=0) + np.roll(np.eye(size), -1, axis=0)
-
-    return coupling * (np.kron(ring(rows), np.eye(columns)) + np.kron(np.eye(rows), ring(columns)))
 
 
 def dense(size):
@@ -67,39 +61,33 @@ def glauber(name, couplings, steps=30_000_000):
     assert_same_energy(couplings, ends, peer_chains(as_peer_model(couplings), 20, 200))
     ours = cpu_seconds(lambda: run_chain(model, steps, rng=0))[0]
     work = f"{steps:.0e} Glauber updates, {name}"
-    return {"work": work, "ours": ours, "peer": PEER, "theirs": peer_chain_seconds(couplings, steps), "goal": 2}
+    return Speed(work, ours, PEER, peer_chain_seconds(couplings, steps), goal=2)
 
 
 def cold_trajectory(steps=200_000_000):
-    couplings = torus(4, 4, 1.0)
+    couplings = torus(4, 4, 1.0).couplings
     ours, counts = cpu_seconds(lambda: Trajectory(Model(couplings), rng=0).advance(steps).counts())
     assert counts.total == steps
     work = f"{steps:.0e} updates of a cold 4 x 4 torus, counts kept, tables included"
-    return {"work": work, "ours": ours, "peer": PEER, "theirs": peer_chain_seconds(couplings, steps), "goal": 100}
+    return Speed(work, ours, PEER, peer_chain_seconds(couplings, steps), goal=100)
 
 
 def exact(side, draws=200_000):
     from dwave.samplers import TreeDecompositionSampler
 
-    couplings = torus(side, side, 0.4)
+    couplings = torus(side, side, 0.4).couplings
     model = as_peer_model(couplings)
     ours, spins = cpu_seconds(lambda: sample(Model(couplings), draws, rng=0))
     theirs, drawn = cpu_seconds(
         lambda: TreeDecompositionSampler().sample(model, num_reads=draws, beta=1.0, marginals=False)
     )
     assert_same_energy(couplings, spins, as_array(drawn))
-    return {
-        "work": f"{draws:,} exact draws, {side} x {side} torus",
-        "ours": ours,
-        "peer": PEER,
-        "theirs": theirs,
-        "goal": 5,
-    }
+    return Speed(f"{draws:,} exact draws, {side} x {side} torus", ours, PEER, theirs, goal=5)
 
 
 def measure():
-    yield glauber("4 x 4 torus", torus(4, 4, 0.4))
-    yield glauber("32 x 32 torus", torus(32, 32, 0.4))
+    yield glauber("4 x 4 torus", torus(4, 4, 0.4).couplings)
+    yield glauber("32 x 32 torus", torus(32, 32, 0.4).couplings)
     yield glauber("100 spins, dense", dense(100))
     yield cold_trajectory()
     yield exact(4)

@@ -5,11 +5,10 @@ import resource
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from timing import cpu_seconds
+from timing import Speed, cpu_seconds
 
 from nstar.phylogeny import Alignment, Rates, infer_tree, neighbour_joining, random_tree, simulate, to_newick
 from nstar.phylogeny.joining import corrected_distances
@@ -20,23 +19,19 @@ LEAVES, SITES = 256, 100_000
 NAMES = [f"t{leaf}" for leaf in range(LEAVES)]
 
 
-def measure() -> Iterator[dict]:
+def measure():
     with tempfile.TemporaryDirectory() as folder:
-        yield _simulation(Path(folder))
-        yield _joining()
-        yield _from_file(Path(folder))
+        yield simulation(Path(folder))
+        yield joining()
+        yield from_file(Path(folder))
 
 
-def _row(work: str, ours: float, peer: str | None = None, theirs: float | None = None) -> dict:
-    return {"work": work, "ours": ours, "peer": peer, "theirs": theirs, "goal": peer and 2, "limit": None}
-
-
-def _simulation(folder: Path) -> dict:
+def simulation(folder):
     """With one rate, since Seq-Gen has no mixture of two; ours costs the same either way."""
     work = f"simulate {LEAVES} leaves x {SITES:,} sites, and write them as text"
     tree, rates, path = random_tree(LEAVES, rng=1), Rates(1, 1), folder / "simulated.fasta"
 
-    def check() -> None:
+    def check():
         words = path.read_text().replace(">", " ").split()[-2 * LEAVES :]
         rows = dict(zip(words[::2], words[1::2], strict=True))
         found = Alignment.from_sequences([rows[name] for name in NAMES]).mismatches()
@@ -45,7 +40,7 @@ def _simulation(folder: Path) -> dict:
     ours, _ = cpu_seconds(lambda: write_fasta(path, NAMES, simulate(tree, SITES, rates, 1)[0]))
     check()
     if not shutil.which("seq-gen"):
-        return _row(f"{work} (seq-gen is not installed)", ours)
+        return Speed(f"{work} (seq-gen is not installed)", ours)
     (folder / "tree.nwk").write_text(to_newick(tree, NAMES) + "\n")
     # It writes PHYLIP: the FASTA output of version 1.3.4 fails the check above.
     command, times = ["seq-gen", "-mHKY", f"-l{SITES}", "-op", "-z1", "-q", "tree.nwk"], []
@@ -55,10 +50,10 @@ def _simulation(folder: Path) -> dict:
             subprocess.run(command, cwd=folder, stdout=file, check=True)
             times.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - start)
     check()
-    return _row(work, ours, "Seq-Gen", min(times))
+    return Speed(work, ours, "Seq-Gen", min(times), goal=2)
 
 
-def _joining() -> dict:
+def joining():
     import dendropy
 
     alignment, _ = simulate(random_tree(LEAVES, rng=2), 4000, Rates(), 2)
@@ -69,12 +64,12 @@ def _joining() -> dict:
     theirs, other = cpu_seconds(matrix.nj_tree, warm_up=False)
     same = dendropy.Tree.get(data=to_newick(tree, NAMES), schema="newick", taxon_namespace=other.taxon_namespace)
     assert dendropy.calculate.treecompare.symmetric_difference(same, other) == 0
-    return _row(f"neighbour joining, {LEAVES} leaves", ours, "DendroPy", theirs)
+    return Speed(f"neighbour joining, {LEAVES} leaves", ours, "DendroPy", theirs, goal=2)
 
 
-def _from_file(folder: Path) -> dict:
+def from_file(folder):
     path = folder / "mixture.fasta"
     write_fasta(path, NAMES, simulate(random_tree(LEAVES, rng=3), 10_000, Rates(), 3)[0])
     ours, found = cpu_seconds(lambda: infer_tree(read_alignment(path)[1]))
     assert found.tree.splits() == random_tree(LEAVES, rng=3).splits()
-    return _row(f"read {LEAVES} x 10,000 sites of FASTA, cluster them and build the tree", ours)
+    return Speed(f"read {LEAVES} x 10,000 sites of FASTA, cluster them and build the tree", ours)

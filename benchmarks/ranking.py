@@ -10,7 +10,7 @@ import numpy as np
 import psutil
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
-from timing import cpu_seconds
+from timing import Speed, cpu_seconds
 
 from nstar.ranking import Mallows, Profile, kemeny, noisy_tournament, pair_bound, rank
 from nstar.readers.ballots import read_ballots
@@ -82,14 +82,7 @@ def beside_igraph(name, wins):
     assert found.certified and excess in (None, found.score - pair_bound(wins))
     peer = "igraph" if excess is not None else "igraph, stopped"
     goal = 10 if theirs > 0.2 else None
-    return {
-        "work": f"Kemeny: {name}",
-        "ours": ours,
-        "peer": peer,
-        "theirs": theirs,
-        "goal": goal,
-        "limit": theirs + 0.01,
-    }
+    return Speed(f"Kemeny: {name}", ours, peer, theirs, goal, limit=theirs + 0.01)
 
 
 def measure():
@@ -103,7 +96,7 @@ def measure():
         for each in profiles.values()
         for unranked in (["ignore"] if each.orders() is not None else ["ignore", "bottom"])
     )
-    yield {"work": f"Kemeny: the slowest of {len(profiles)} reference files", "ours": slowest, "limit": 1.0}
+    yield Speed(f"Kemeny: the slowest of {len(profiles)} reference files", slowest, limit=1)
     for name, profile in profiles.items():
         yield beside_igraph(name, profile.wins())
     for name, wins in fresh_tables(np.random.default_rng(SEED)):

@@ -1,4 +1,4 @@
-"""Time nstar beside its peers on the same inputs, on one core, and write the ratios.
+"""Time nstar on one core: beside its peers, and at ten times the usual size. The tables go to results/benchmark.md.
 
 python benchmarks/run.py [NAME ...] runs these modules of this folder, or all of them.
 """
@@ -11,30 +11,28 @@ from pathlib import Path
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"):
     os.environ[variable] = "1"
 
-HEADER = "| work | nstar (s) | peer | peer (s) | ratio | goal | met |\n|---|---|---|---|---|---|---|"
 
-
-def line(row):
-    ours, theirs, goal, limit = row["ours"], row.get("theirs"), row.get("goal"), row.get("limit")
-    goals = ([f"{goal:g}x"] if goal else []) + ([f"{limit:.3g} s"] if limit else [])
-    met = (not goal or (theirs is not None and theirs >= goal * ours)) and (not limit or ours <= limit)
-    cells = [row["work"], f"{ours:.3g}", row.get("peer") or ""]
-    cells += [f"{theirs:.3g}", f"{theirs / ours:.1f}"] if theirs else ["", ""]
-    return "| " + " | ".join([*cells, ", ".join(goals), ("yes" if met else "NO") if goals else ""]) + " |"
+def lines(names):
+    """Of Markdown. A row with other columns than the last starts a new table."""
+    columns = None
+    for name in names:
+        for row in importlib.import_module(name).measure():
+            cells = row.cells()
+            if list(cells) != columns:
+                columns = list(cells)
+                yield f"\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}"
+            yield f"| {' | '.join(cells.values())} |"
 
 
 def main(names):
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    folder = Path(__file__).parent
-    names = names or sorted(file.stem for file in folder.glob("*.py") if "\ndef measure(" in file.read_text())
-    lines = [HEADER]
-    print(HEADER)
-    for name in names:
-        for row in importlib.import_module(name).measure():
-            lines.append(line(row))
-            print(lines[-1], flush=True)
-    (folder.parent / "results/benchmark.md").write_text("\n".join(lines) + "\n")
+    folder, written = Path(__file__).parent, []
+    every = sorted(file.stem for file in folder.glob("*.py") if "\ndef measure(" in file.read_text())
+    for line in lines(names or sorted(every, key=lambda name: name.startswith("growth"))):
+        print(line, flush=True)
+        written.append(line)
+    (folder.parent / "results/benchmark.md").write_text("\n".join(written).lstrip() + "\n")
 
 
 if __name__ == "__main__":
