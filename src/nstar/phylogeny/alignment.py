@@ -54,6 +54,12 @@ class Alignment:
         """With N for a missing state."""
         return (self.codes(row).tobytes().translate(_LETTERS).decode() for row in range(len(self)))
 
+    def comparable_sites(self) -> np.ndarray:
+        """The sites at which two or more sequences have a state."""
+        present = self.planes[:, PRESENT]
+        again = present[1:] & np.bitwise_or.accumulate(present[:-1])
+        return np.flatnonzero(unpack(np.bitwise_or.reduce(again), self.sites))
+
     def mismatches(self, among: np.ndarray | None = None) -> np.ndarray:
         """p(a, b): the share of mismatches at the chosen sites that both have. NaN if there are none."""
         planes = np.ascontiguousarray(self.planes if among is None else self.planes & pack(among))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nstar.errors import InputError
-from nstar.phylogeny.alignment import MISSING, Alignment
+from nstar.phylogeny.alignment import Alignment
 from nstar.phylogeny.clustering import MIN_Z, Clustering, cluster_sites
 from nstar.phylogeny.joining import corrected_distances, neighbour_joining, saturated_pairs
 from nstar.phylogeny.pairs import CAP, close_pairs
@@ -71,10 +71,9 @@ def infer_tree(
     if not MIN_SEQUENCES <= len(alignment) <= MAX_SEQUENCES:
         raise InputError(f"a tree needs {MIN_SEQUENCES} to {MAX_SEQUENCES} sequences, not {len(alignment)}")
     names = names or [f"sequence {row + 1}" for row in range(len(alignment))]
-    codes = alignment.codes()
-    columns = np.flatnonzero((codes != MISSING).sum(axis=0) > 1)
+    columns = alignment.comparable_sites()
     if len(columns) < alignment.sites:
-        alignment = Alignment.from_codes(codes[:, columns])
+        alignment = Alignment.from_codes(alignment.codes()[:, columns])
     mismatches = alignment.mismatches()
     _require_overlap(mismatches, names, "site")
     clustering = cluster_sites(alignment, close_pairs(mismatches, cap))
