@@ -26,6 +26,7 @@ define:
     xlabel: $\beta$
     ylabel: $m^*$
     variant: sampler
+    height: 3.2
     names: {glauber: Glauber, metropolis: Metropolis, metropolis_sweep: Metropolis sweep}
   - &A {where: {graph: lattice_ferro}, title: "A: lattice, ferromagnet"}
   - &C {where: {graph: lattice_spin_glass}, title: "C: lattice, spin glass"}
@@ -226,8 +227,8 @@ outputs:
       <<: *axes
       panels: [*B, *D, *F]
       guides:
-        - {label: 'slope of $e^{2\beta d}$ (D-RISE theorem)', rate: 6}
-        - {label: 'slope of $e^{4\beta d}$ (D-RPLE theorem)', rate: 12}
+        - {label: 'slope of $e^{2\beta d}$ (D-RISE theorem)', rate: 6, through: 200}
+        - {label: 'slope of $e^{4\beta d}$ (D-RPLE theorem)', rate: 12, through: 200}
     caption: >-
       Updates m* needed from restarts on the 3-regular graph. The penalties were tuned on Metropolis updates, which
       inflate the weak edge; under Glauber updates the same penalties shrink it, and more samples are needed.
@@ -264,7 +265,7 @@ outputs:
       ylabel: $m^*$
       xscale: log
       columns: 4
-      height: 2.0
+      height: 2.5
       panels:
         - {where: {regime: T, graph: lattice_ferro}, title: 'A, trajectory, $\beta=0.7$'}
         - {where: {regime: T, graph: regular3_ferro}, title: 'B, trajectory, $\beta=1.2$'}
@@ -283,7 +284,7 @@ outputs:
     from: [active, restarts-lattice]
     where: {quantity: n_star, graph: lattice_impurity, method: [D-RISE, active D-RISE, Le Cam]}
     table: dynamics.tables.active
-    figure: {<<: *axes, title: "E: lattice, weak impurity", height: 3.2}
+    figure: {<<: *axes, title: "E: lattice, weak impurity"}
     origin: reproduction
     caption: >-
       Active learning against both passive baselines. The published comparison is between active Glauber and passive

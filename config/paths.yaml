@@ -18,7 +18,7 @@ define:
     ylabel: critical signal $\mu_{95}$
     xticks: [4, 16, 64, 256, 1024, 4096]
     yticks: [0.15, 0.2, 0.3, 0.4, 0.6, 0.8, 1, 1.2, 1.5, 2, 3, 4]
-  - &powers {x: signal, xscale: linear, yscale: linear, xlabel: $\mu$, ylabel: power, ylim: [-0.02, 1.02], level: 0.95}
+  - &powers {x: signal, xscale: linear, yscale: linear, xlabel: $\mu$, ylabel: power, ylim: [-0.04, 1.04], level: 0.95}
 
 experiments:
   - name: paths-field
@@ -129,7 +129,7 @@ outputs:
       <<: *thresholds
       variant: path
       height: 3.4
-      ylim: [0.14, 1.85]
+      ylim: [0.13, 1.85]
       guides:
         - {label: 'slope of $(\log n)^{-1/2}$', log_power: -0.5, through: 1.7}
         - {label: 'slope of $1/(\log n\,\sqrt{\log\log n})$', log_power: -1, loglog_power: -0.5, through: 0.34}
@@ -249,7 +249,7 @@ outputs:
           where: {experiment: paths-dimension}
           colour: dimension
           yscale: linear
-          ylim: [0, 3.2]
+          ylim: [0, 3.6]
           title: (c) $D$ dimensions
         - <<: *powers
           where: {experiment: paths-undirected}

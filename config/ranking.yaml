@@ -186,11 +186,11 @@ outputs:
       height: 1.8
       panels:
         quick:
-          - &b {where: {<<: *summed, p: 0.1}, title: 'tournament, $p=0.1$', ylabel: sum / $n$, yticks: &ticks [0.1, 0.3, 1, 3, 10, 30, 100]}
-          - &g {where: {<<: *summed, r: 1}, title: 'Mallows, $r=1$', ylabel: sum / $n$, yscale: linear, ylim: [0, null]}
+          - &b {where: {<<: *summed, p: 0.1}, title: 'tournament, $p=0.1$', ylabel: mean dislocation, yticks: &ticks [0.1, 0.3, 1, 3, 10, 30, 100]}
+          - &g {where: {<<: *summed, r: 1}, title: 'Mallows, $r=1$', ylabel: mean dislocation, yscale: linear, ylim: [0, null]}
           - &h {<<: *g, where: {<<: *summed, r: 5}, title: 'Mallows, $r=5$'}
-          - &e {where: {<<: *largest, p: 0.1}, ylabel: largest, yticks: *ticks}
-          - &j {where: {<<: *largest, r: 1}, ylabel: largest, yscale: linear, ylim: [0, null]}
+          - &e {where: {<<: *largest, p: 0.1}, ylabel: largest dislocation, yticks: *ticks}
+          - &j {where: {<<: *largest, r: 1}, ylabel: largest dislocation, yscale: linear, ylim: [0, null]}
           - &k {<<: *j, where: {<<: *largest, r: 5}}
         paper:
           - {<<: *b, where: {<<: *summed, p: 0.05}, title: 'tournament, $p=0.05$'}
@@ -207,7 +207,7 @@ outputs:
           - {<<: *j, where: {<<: *largest, r: 25}}
     origin: illustration
     caption: >-
-      How far items land from their true places: the sum over n, and the largest, as means with 95% intervals.
+      How far items land from their true places: on average, and at most, as means with 95% intervals.
       A tournament has one lasting answer for each pair, wrong with probability p; its Kemeny order is computed up to
       n = 100, and polish and few queries are uncertified. Mallows estimates use r ballots.
 
@@ -230,6 +230,7 @@ outputs:
             xlabel: $\beta$
             xticks: [0.05, 0.1, 0.2, 0.4]
             ylabel: states / $n$
+          - &width {<<: *product, where: {quantity: window, n: {quick: 100, paper: 400}}, ylabel: window $k^*$, yscale: linear, ylim: [0, null]}
           - &exponent
             where: {quantity: exponent}
             x: inverse_beta_r
@@ -237,6 +238,7 @@ outputs:
             xticks: [0.1, 0.3, 1, 3]
             ylabel: exponent $b$
             yscale: linear
+            ylim: [0.5, null]
             level: 1
         paper:
           - {<<: *states, where: {quantity: states_per_item, beta: 0.1}, title: '$\beta=0.1$'}
@@ -249,6 +251,7 @@ outputs:
           - *window
           - {<<: *window, where: {quantity: window, beta: 0.4}}
           - *product
+          - *width
           - *exponent
     origin: illustration
     caption: >-

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
+from matplotlib.path import Path
 
 from nstar.columns import RESULT_COLUMNS
 from nstar.figures import style
+from nstar.figures.key import Key
 from nstar.figures.layout import select, to_long_form
 
 # config/README.md explains each option. A panel may override any of them.
@@ -55,6 +56,13 @@ SCHEMA = {
 
 _DASHES = ["-", (0, (4, 1.5)), (0, (1, 1.2)), (0, (5, 1.2, 1, 1.2)), (0, (2.5, 2.5)), (0, (7, 2))]
 _GREYS = ["0.0", "0.45"]
+# The first marker is the largest, so that it shows from behind those drawn later.
+_SIZES = {"o": 4.0, "s": 2.6, "D": 3.2}
+# It starts at its point, which a glyph would be centred on.
+_ARROW = np.array([(0, 0), (0, 1), (-0.2, 0.7), (0, 1), (0.2, 0.7)])
+_RING: dict[str, Any] = {"marker": "o", "markersize": 8, "markerfacecolor": "none", "linestyle": "none"}
+_UP: dict[str, Any] = _RING | {"marker": Path(_ARROW), "markersize": 20}
+_DOWN: dict[str, Any] = _UP | {"marker": Path(-_ARROW)}
 
 
 def draw(table: pd.DataFrame, **options: Any) -> Figure:
@@ -64,35 +72,19 @@ def draw(table: pd.DataFrame, **options: Any) -> Figure:
         options = _guess(rows, options)
     settings = [options | panel for panel in options.get("panels", [{}])]
     figure, axes = style.panels(len(settings), options.get("columns", 3), options.get("height", 2.5))
-    shared = _Key()
+    shared = Key()
     for axis, panel in zip(axes, settings, strict=True):
-        key = _Key() if panel.get("legend") == "panel" else shared
+        key = Key() if panel.get("legend") == "panel" else shared
         _draw_panel(axis, select(select(rows, options.get("where", {})), panel.get("where", {})), panel, key)
         if key is not shared:
             axis.legend(key.entries.values(), key.entries, fontsize="small")
+    style.drop_repeated_labels(axes)
     if shared.entries:
         style.legend_below(figure, shared.entries)
     return figure
 
 
-class _Key:
-    """Gives each label the same look in every panel, and remembers the legend's entries."""
-
-    def __init__(self) -> None:
-        self.entries: dict[str, Line2D] = {}
-        self._seen: dict[str, list[Any]] = {}
-
-    def pick(self, kind: str, label: Any, looks: list[Any]) -> Any:
-        seen = self._seen.setdefault(kind, [])
-        if label not in seen:
-            seen.append(label)
-        return looks[seen.index(label) % len(looks)]
-
-    def add(self, label: str, **look: Any) -> None:
-        self.entries.setdefault(label, Line2D([], [], **look))
-
-
-def _draw_panel(axis: Any, rows: pd.DataFrame, panel: dict[str, Any], key: _Key) -> None:
+def _draw_panel(axis: Any, rows: pd.DataFrame, panel: dict[str, Any], key: Key) -> None:
     x, names = panel["x"], panel.get("names", {})
     axis.set(xscale=panel.get("xscale", "linear"), yscale=panel.get("yscale", "log"), title=panel.get("title", ""))
     axis.set(xlabel=panel.get("xlabel", style.plain(x)), ylabel=panel.get("ylabel", ""))
@@ -126,18 +118,21 @@ def _name(column: str, value: Any, names: dict[str, str]) -> str:
     return f"{names.get(column, style.plain(column))} = {style.plain(value)}"
 
 
-def _look(labels: dict[str, Any], panel: dict[str, Any], key: _Key) -> dict[str, Any]:
-    colour = key.pick("colour", labels.get(panel.get("colour", "method")), style.COLOURS)
+def _look(labels: dict[str, Any], panel: dict[str, Any], key: Key) -> dict[str, Any]:
+    group = labels.get(panel.get("colour", "method"))
+    colour = key.pick("colour", group, style.COLOURS)
     variant = labels.get(panel["variant"]) if "variant" in panel else None
+    marker = key.pick("marker", labels.get("method", group), style.MARKERS)
     return {
         "color": colour,
-        "marker": key.pick("marker", labels.get("method"), style.MARKERS),
+        "marker": marker,
+        "markersize": _SIZES.get(marker, 3.0),
         "markerfacecolor": key.pick("fill", variant, [colour, "white", "0.7", "black"]),
         "linestyle": key.pick("dashes", variant, _DASHES) if panel.get("joined", True) else "none",
     }
 
 
-def _draw_measured(axis: Any, curve: pd.DataFrame, x: str, name: str, look: dict[str, Any], key: _Key) -> None:
+def _draw_measured(axis: Any, curve: pd.DataFrame, x: str, name: str, look: dict[str, Any], key: Key) -> None:
     colour, ours = look["color"], curve[curve.value.notna()]
     fitted = "fit" in curve and curve.fit.notna().any()
     if fitted:
@@ -152,26 +147,27 @@ def _draw_measured(axis: Any, curve: pd.DataFrame, x: str, name: str, look: dict
         lw=0.7,
     )
     axis.plot(ours[x], ours.value, **look)
-    key.add(name, **look)
+    key.add("values", name, **look)
     if "published" in curve and curve.published.notna().any():
         darker = tuple(0.5 * channel for channel in to_rgb(colour))
-        cross = {"color": darker, "marker": "x", "linestyle": "none", "markersize": 4, "markeredgewidth": 0.7}
+        cross = {"color": darker, "marker": "x", "linestyle": "none", "markersize": 3.2, "markeredgewidth": 0.6}
         axis.plot(curve[x], curve.published, zorder=3, **cross)
-        key.add(f"{style.plain(curve.method.iloc[0])}, published", **cross)
+        key.add("values", f"{style.plain(curve.method.iloc[0])}, published", **cross)
     if fitted:
-        key.add("least-squares fit to ours", color="0.3", linestyle=(0, (3, 2)), linewidth=0.7)
+        key.add("notes", "least-squares fit to ours", color="0.3", linestyle=(0, (3, 2)), linewidth=0.7)
     censored = curve[curve.censored.isin([True, "True"])]
     above, below = censored[np.isinf(censored.high)], censored[np.isfinite(censored.high)]
-    for label, marker, at, height in (
-        ("not reached by this size", r"$\uparrow$", above[x], above.low),
-        ("reached below this size", r"$\downarrow$", below[x], below.high),
-        ("interval open above", "2", ours[x][np.isinf(ours.high)], ours.value[np.isinf(ours.high)]),
-        ("some trials raised an error", r"$\bigcirc$", ours[x][ours.errors > 0], ours.value[ours.errors > 0]),
+    open_above, raised = ours[np.isinf(ours.high)], ours[ours.errors > 0]
+    for label, mark, at, height in (
+        ("no upper limit found", _UP, above[x], above.low),
+        ("no upper limit found", _UP, open_above[x], open_above.value),
+        ("no lower limit found", _DOWN, below[x], below.high),
+        ("some trials raised an error", _RING, raised[x], raised.value),
     ):
         if len(at):
-            mark = {"marker": marker, "linestyle": "none", "markersize": 8, "markeredgewidth": 0.5}
             axis.plot(at, height, color=colour, **mark)
-            key.add(label, color="0.3", **mark)
+            axis.set_ymargin(0.12)
+            key.add("notes", label, color="0.3", **mark | {"markersize": min(mark["markersize"], 12)})
 
 
 def _draw_bound(
@@ -182,7 +178,7 @@ def _draw_bound(
     side: str,
     labels: dict,
     panel: dict[str, Any],
-    key: _Key,
+    key: Key,
 ) -> None:
     """Exact values take a colour of their own; bounds are grey unless they belong to a coloured group."""
     by = panel.get("colour", "method")
@@ -202,10 +198,11 @@ def _draw_bound(
     values = curve.value.where(curve.value > 0) if axis.get_yscale() == "log" else curve.value
     if values.notna().any():
         axis.plot(curve[x], values, zorder=1, **look)
-        key.add(name if side == "exact" else f"{name} ({side} bound)", **look)
+        part, label = ("values", name) if side == "exact" else ("bounds", f"{name} ({side} bound)")
+        key.add(part, label, **look)
 
 
-def _draw_guide(axis: Any, measured: pd.DataFrame, x: str, guide: dict[str, Any], key: _Key) -> None:
+def _draw_guide(axis: Any, measured: pd.DataFrame, x: str, guide: dict[str, Any], key: Key) -> None:
     """A rate through an arbitrary point: by default, just above the leftmost measurement."""
     if measured.empty:
         return
@@ -218,7 +215,7 @@ def _draw_guide(axis: Any, measured: pd.DataFrame, x: str, guide: dict[str, Any]
     look = {"color": "0.65", "linewidth": 0.8, "linestyle": key.pick("guide", guide["label"], _DASHES[2:])}
     axis.set_ylim(axis.get_ylim())
     axis.plot(grid, guide.get("through", 1.5 * measured.value[measured[x] == left].max()) * shape, zorder=0, **look)
-    key.add(guide["label"], **look)
+    key.add("notes", guide["label"], **look)
 
 
 def _guess(rows: pd.DataFrame, options: dict[str, Any]) -> dict[str, Any]:

@@ -34,6 +34,7 @@ def draw(table: pd.DataFrame, x: str, top: float) -> Figure:
         axis.axhspan(_BOTTOM, 1, color="0.92", linewidth=0, zorder=0, label="less than one sample")
         axis.set(xlim=curves.index[[0, -1]], ylim=(_BOTTOM, top), xscale="log", yscale="log")
         axis.set(title=f"${_SYMBOLS[held]} = {value:g}$", xlabel=_LABELS[x], ylabel="samples $n$")
+    style.drop_repeated_labels(axes)
     handles, labels = axes[0].get_legend_handles_labels()
     style.legend_below(figure, dict(zip(labels, handles, strict=True)))
     return figure

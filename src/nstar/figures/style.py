@@ -55,6 +55,17 @@ def panels(count: int, columns: int = 3, height: float = 2.5) -> tuple[Figure, l
     return figure, axes[:count]
 
 
+def drop_repeated_labels(axes: list[Any]) -> None:
+    """Of `panels`: an axis needs no label that the panel to its left, or the one below it, has too."""
+    columns = axes[0].get_gridspec().ncols
+    across, up = [axis.get_xlabel() for axis in axes], [axis.get_ylabel() for axis in axes]
+    for index, axis in enumerate(axes):
+        if index % columns and up[index] == up[index - 1]:
+            axis.set_ylabel("")
+        if index + columns < len(axes) and across[index] == across[index + columns]:
+            axis.set_xlabel("")
+
+
 def legend_below(figure: Figure, entries: dict[str, Any]) -> None:
     """One legend under all panels, in as many columns as fit; the figure grows to hold it."""
     for columns in range(min(len(entries), 5), 0, -1):

@@ -4,11 +4,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from nstar.figures import style
 
 _ALONG = np.linspace(0, 1, 20)
+# Light throughout, for the names written on it.
+_LIGHT = LinearSegmentedColormap.from_list("light", [style.COLOURS[5], "0.92", style.COLOURS[4]])
 
 
 def draw(table: pd.DataFrame) -> Figure:
@@ -59,11 +62,10 @@ def _landscape(axis: Any, nodes: pd.DataFrame) -> None:
             chord = max(abs(point), abs(other)) < 1.01 and abs(point - other) > 0.6
             line = point + _ALONG * (other - point) - chord * 0.6 * _ALONG * (1 - _ALONG) * (point + other)
             axis.plot(line.real, line.imag, color="0.7", linewidth=0.6, zorder=0)
-        ink = "white" if nodes.value[name] < nodes.value.quantile(0.35) else "black"
-        axis.text(point.real, point.imag, name, ha="center", va="center", size=5.5, color=ink)
-    discs = axis.scatter(points.real, points.imag, 540, nodes.value, cmap="viridis", linewidths=0)
+        axis.text(point.real, point.imag, name, ha="center", va="center", size=6)
+    discs = axis.scatter(points.real, points.imag, 640, nodes.value, cmap=_LIGHT, linewidths=0)
     for number, peak in enumerate(peaks, 1):
-        axis.text(places[peak].real, places[peak].imag + 0.27, f"$T_{number}$", ha="center")
+        axis.text(places[peak].real, places[peak].imag + 0.29, f"$T_{number}$", ha="center")
     axis.set(
         title="(a) the 15 topologies and their interchanges", aspect="equal", xlim=(-1.85, 1.85), ylim=(-2.1, 1.35)
     )
