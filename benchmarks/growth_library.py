@@ -2,7 +2,6 @@
 
 import resource
 import sys
-import warnings
 from functools import partial
 
 import numpy as np
@@ -171,7 +170,6 @@ CASES = [
 
 
 def measure():
-    warnings.simplefilter("ignore", UserWarning)
     for case, (work, size, needs, call) in enumerate(CASES):
         # Compiling here keeps it out of the other process's peak.
         call(size)()

@@ -6,6 +6,7 @@ python benchmarks/run.py [NAME ...] runs these modules of this folder, or all of
 import importlib
 import os
 import sys
+import warnings
 from pathlib import Path
 
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"):
@@ -27,6 +28,7 @@ def lines(names):
 def main(names):
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    warnings.simplefilter("ignore", UserWarning)
     folder, written = Path(__file__).parent, []
     every = sorted(file.stem for file in folder.glob("*.py") if "\ndef measure(" in file.read_text())
     for line in lines(names or sorted(every, key=lambda name: name.startswith("growth"))):

@@ -22,7 +22,7 @@ class Speed(NamedTuple):
             "nstar (s)": f"{self.ours:.3g}",
             "peer": self.peer,
             "peer (s)": f"{self.theirs:.3g}" if self.theirs else "",
-            "ratio": f"{self.theirs / self.ours:,.2f}".rstrip("0").rstrip(".") if self.theirs else "",
+            "ratio": f"{self.theirs / self.ours:.3g}" if self.theirs else "",
             "goal": ", ".join(goals),
             "met": ("yes" if met else "NO") if goals else "",
         }
