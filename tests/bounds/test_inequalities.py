@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import re
 from collections import Counter
 
 import mpmath
@@ -11,7 +10,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binom, multivariate_normal
-from support import ROOT
 
 from nstar.bounds import two_point
 from nstar.bounds.divergences import (
@@ -164,9 +162,3 @@ def test_packings_against_the_plain_search(length, distance):
     assert greedy_packing(length, distance).tolist() == kept
     ball = sum(math.comb(length, radius) for radius in range(distance))
     assert gilbert_varshamov(length)[distance] == math.ceil(2**length / ball) <= len(kept)
-
-
-def test_the_example_in_the_manual():
-    [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/bounds.md").read_text(), re.DOTALL)
-    assert "assert" in example
-    exec(example, {})

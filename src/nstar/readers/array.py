@@ -6,16 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
+from nstar.readers.rows import File
 from nstar.readers.table import read_numbers
 
 # Noise falls into this many rising or falling values less than once in 10^7 arrays.
 _MIN_AXIS = 11
 
 
-def read_array(path: Path, sep: str | None = None, ignore: Iterable[str] = ()) -> np.ndarray:
+def read_array(path: File, sep: str | None = None, ignore: Iterable[str] = ()) -> np.ndarray:
     """With NaN for missing cells. A table's first column or row is left out if it is an axis, such as the times."""
     values = read_numbers(path, sep, ignore, allow_missing=True).values
-    if path.suffix.lower() == ".npy":
+    if Path(path).suffix.lower() == ".npy":
         return values
     row, column = _begins_with_axis(values), _begins_with_axis(values.T)
     for name, found in (("row", row), ("column", column)):
