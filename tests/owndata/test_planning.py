@@ -8,7 +8,7 @@ import pytest
 from support import ROOT
 
 from nstar.ising import Model, Power, Recovery, Sampler, compare, learn, plan
-from nstar.ising.goals import _samples
+from nstar.ising.goals import Outcome, _samples
 from nstar.measure.mean import mean
 
 WEAK = Path(__file__).parent / "cases/power-out-of-range"
@@ -64,6 +64,20 @@ def test_where_false_edges_are_the_obstacle_a_threshold_is_planned_for_too():
     found = plan(chain(*[0.6] * 9), sizes=(50, 2000), replicates=30, rng=0, gamma=0)
     assert (found.status, found.thresholded.status) == ("not_reached", "reached")
     assert found.thresholded.options == {"method": "ebic", "gamma": 0, "threshold": 0.3}
+
+
+class Plateau(Recovery):
+    """Succeeds with this `sensitivity` as its chance, at all but the smallest sizes."""
+
+    def trial(self, model, draw, n, rng, options):
+        return Outcome(bool(rng.random() < self.sensitivity * (1 - np.exp(-n / 100))))
+
+
+@pytest.mark.parametrize(("chance", "least", "most"), [(0.79, 0, 0.05), (0.92, 0.95, 1)])
+def test_a_plateau_is_called_enough_only_above_the_goal(chance, least, most):
+    plans = [plan(chain(0.5), Plateau(chance), replicates=100, rng=seed, cores=1) for seed in range(60)]
+    reached = mean([found.n is not None for found in plans])
+    assert least <= reached.high and reached.low <= most
 
 
 def test_a_plan_does_not_depend_on_the_cores():

@@ -1,5 +1,6 @@
 """What `nstar plan` prints and writes."""
 
+import math
 from typing import Any
 
 import pandas as pd
@@ -20,7 +21,7 @@ def report(found: Plan, goal: Recovery | Power, names: list[str], probability: f
         }
     record |= {"goal": str(goal), "probability": probability, "nodes": names, "range": found.sizes}
     record |= {"method": found.options["method"], "method_options": found.options}
-    bound = int(found.bound.value) if found.bound.value < float("inf") else None
+    bound = int(found.bound.value) if found.bound.value < math.inf else None
     record["lower_bound"] = {"n": bound, "method": found.bound.method, "meaning": found.bound_meaning}
     record["curve"] = [
         {"n": point.n, "rate": point.rate.value, "low": point.rate.low, "high": point.rate.high}
@@ -53,8 +54,9 @@ def _summary(record: dict[str, Any]) -> str:
     n, last = record["n"], record["curve"][-1]
     second = f", and {record['n_second_group']:,} in the second group" if record.get("n_second_group") else ""
     if record["status"] == "not_reached":
+        verdict = "Not reached" if last["rate"] < record["probability"] else "Too near the goal to confirm"
         lines.append(
-            f"Not reached by n = {last['n']:,}: the probability there is {last['rate']:.2f} "
+            f"{verdict} by n = {last['n']:,}: the probability there is {last['rate']:.2f} "
             f"(95% interval {last['low']:.2f} to {last['high']:.2f})."
         )
         lines += _obstacles(record, last)
@@ -62,12 +64,31 @@ def _summary(record: dict[str, Any]) -> str:
         lines.append(f"At most n = {n:,}{second}: the smallest size searched already meets the goal.")
     else:
         lines.append(f"Plan for n = {n:,}{second}: the least size that meets the goal with 95% confidence.")
-        low, high = (f"{end:,}" if end else "an open end" for end in (record["n_low"], record["n_high"]))
         crosses = f"at {record['n_star']:,}" if record["n_star"] else "below the sizes searched"
-        lines.append(f"The probability crosses {record['probability']:g} {crosses} (95% interval {low} to {high}).")
+        interval = _interval(record["n_low"], record["n_high"])
+        lines.append(f"The probability crosses {record['probability']:g} {crosses} (95% interval {interval}).")
+        lines += _with_threshold(record)
     if (bound := record["lower_bound"])["n"]:
         lines.append(f"Lower bound {bound['n']:,}, a limit on every method and no recommendation: {bound['meaning']}.")
     return "\n".join(lines)
+
+
+def _interval(low: int | None, high: int | None) -> str:
+    if low:
+        return f"{low:,} to {high:,}" if high else f"from {low:,}, with no upper end"
+    return f"up to {high:,}, with no lower end" if high else "open at both ends"
+
+
+def _with_threshold(record: dict[str, Any]) -> list[str]:
+    """The second plan, if it takes fewer samples."""
+    other = record.get("thresholded")
+    if not other or not other["n"] or other["n"] >= (record["n"] or math.inf):
+        return []
+    false = next(point["false_edges"] for point in record["curve"] if point["n"] == record["errors_at"])
+    return [
+        f"False edges are the obstacle ({false:.2g} in a trial, on average). If the data are "
+        f"learned with --threshold {other['threshold']:g}, half the weakest coupling, n = {other['n']:,} is enough."
+    ]
 
 
 def _obstacles(record: dict[str, Any], last: dict[str, Any]) -> list[str]:
@@ -75,13 +96,10 @@ def _obstacles(record: dict[str, Any], last: dict[str, Any]) -> list[str]:
     if record.get("missed"):
         shares = (f"{edge['a']}-{edge['b']} ({edge['share']:.0%})" for edge in record["missed"])
         lines.append(f"Edges missed there, with their share of the trials: {listed(shares, 5)}.")
-    if (other := record.get("thresholded")) and other["n"]:
-        lines.append(
-            f"False edges are the obstacle ({last['false_edges']:.2g} in a trial, on average). If the data are "
-            f"learned with --threshold {other['threshold']:g}, half the weakest coupling, n = {other['n']:,} is enough."
-        )
+    if remedy := _with_threshold(record):
+        lines += remedy
     elif last["high"] >= record["probability"]:
-        lines.append("That is too near the goal to tell: raise --max-n or --replicates.")
+        lines.append("The goal may still be met: raise --max-n or --replicates to tell.")
     elif last.get("false_edges", 0) > last.get("missed_edges", 0):
         lines.append(
             f"A trial has {last['false_edges']:.2g} false edges on average, which more samples may not cure: "

@@ -32,6 +32,8 @@ _FEW_NODES = 12
 _ONE_SIDED_Z = 1.6448536269514722
 # n* is seldom nearer to its lower bound than this factor, so the search starts there.
 _ABOVE_BOUND = 15
+# A curve that stays near its target for more rungs than this is flat: one of them may pass by luck.
+_FLAT_RUNGS = 6
 
 
 class Point(NamedTuple):
@@ -86,7 +88,7 @@ def plan(
     The sizes are by default 20 and 100,000, or 20,000 for more than 12 nodes.
     `method` and `options` go to `learn`. For recovery, a method that selects no edges gets half the weakest
     coupling as its threshold, unless one is given. One that selects is left as it is; but where its false
-    edges keep it from the goal, `thresholded` holds the plan with that threshold.
+    edges keep it from the goal or delay it, `thresholded` holds the plan with that threshold.
     """
     goal = goal or Recovery()
     models, safe = goal.models(model), _safe_target(probability, replicates)
@@ -103,16 +105,24 @@ def plan(
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         window, trials = _explore(study, replicates, Target(probability), safe, start)
         scores, within = study.scores(trials, window), ladder[window.start : window.stop]
-    estimate, confident = crossing(within, scores, Target(probability)), crossing(within, scores, safe)
-    passed = margins(scores, safe)[1] >= 0
-    status: Any = "not_reached" if not passed.any() else "at_most" if passed[0] and not window.start else "reached"
-    n = None if status == "not_reached" else within[0] if passed[0] else math.ceil(confident.value)
+        passed = margins(scores, safe)[1] >= 0
+        enough = window[int(passed.argmax())] if passed.any() else None
+        flat = len(window) > _FLAT_RUNGS
+        if flat and enough is not None:
+            enough = _confirm(study, replicates, safe, enough)
+    estimate = crossing(within, scores, Target(probability))
+    status: Any = "not_reached" if enough is None else "reached" if enough else "at_most"
+    n = None if enough is None else ladder[enough]
+    if flat:
+        estimate = estimate._replace(high=max(estimate.high, n or math.inf))
+    elif enough in window[1:]:
+        n = math.ceil(crossing(within, scores, safe).value)
     curve = [study.point(rung) for rung in sorted(study.outcomes) if len(study.outcomes[rung]) >= replicates // 6]
     if errors := sum(point.errors for point in curve):
         warnings.warn(f"the method had no answer in {errors} trials, which count as failures", stacklevel=2)
-    shown = window[int(passed.argmax())] if passed.any() else window[-1]
-    thresholded = None
-    if status == "not_reached" and curve[-1].false > curve[-1].missed and "threshold" not in options:
+    shown = len(ladder) - 1 if enough is None else enough
+    there, thresholded = study.point(shown), None
+    if (flat or enough is None) and there.false > there.missed and "threshold" not in options:
         # Two digits can be typed, and make no difference.
         effort: dict[str, Any] = {"probability": probability, "sizes": sizes, "replicates": replicates, "cores": cores}
         thresholded = plan(model, goal, rng=generator, threshold=float(f"{half_weakest:.2g}"), **effort, **options)
@@ -218,6 +228,15 @@ def _explore(study: _Study, replicates: int, target: Target, safe: Target, start
     for rung in beside:
         study.scores(few, range(rung, rung + 1))
     return window, trials
+
+
+def _confirm(study: _Study, replicates: int, safe: Target, first: int) -> int | None:
+    """The least rung from `first` up that passes twice, the second time on fresh trials."""
+    for rung in range(first, len(study.ladder)):
+        batches = (study.scores(done + replicates, range(rung, rung + 1))[0, done:] for done in (0, replicates))
+        if all(batch.mean() >= safe.level for batch in batches):
+            return rung
+    return None
 
 
 def _safe_target(probability: float, replicates: int) -> Target:
