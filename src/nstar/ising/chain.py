@@ -67,6 +67,12 @@ def _barrier(uniform: float, rule: int) -> float:
     return 0.5 * np.log(uniform / (1.0 - uniform) if rule == GLAUBER else 1.0 / (1.0 - uniform))
 
 
+@inline
+def _add_row(local: np.ndarray, couplings: np.ndarray, node: int, times: float) -> None:
+    for other in range(len(local)):
+        local[other] += times * couplings[node, other]
+
+
 @vector_kernel
 def _walk(
     neighbours: np.ndarray,
@@ -85,12 +91,17 @@ def _walk(
     for edge in range(_BINS + 1):
         edges[edge] = _barrier(edge / _BINS, rule)
     size, flips, state = len(spins), 0, spins.astype(np.float64)
+    # A dense model keeps its local fields, so only a flip costs a pass over a row.
+    dense, local = not len(neighbours), fields.copy()
+    if dense:
+        for spin in range(size):
+            _add_row(local, couplings, spin, state[spin])
     for step in range(steps):
         stream, bits = next_bits(stream)
         node = np.uint64(position) if rule == SWEEP else (bits >> np.uint64(20)) * np.uint64(size) >> np.uint64(44)
         position = position + 1 if position + 1 < size else 0
-        field = fields[node]
-        if len(neighbours):
+        field = local[node]
+        if not dense:
             # Four at a time, by hand: a vectorised gather costs more than it saves on so few.
             k = np.uint64(0)
             while k < np.uint64(couplings.shape[1]):
@@ -104,15 +115,15 @@ def _walk(
                     + couplings[node, three] * state[neighbours[node, three]]
                 )
                 k += np.uint64(4)
-        else:
-            for other in range(couplings.shape[1]):
-                field += couplings[node, other] * state[other]
         alignment, noise_bin = state[node] * field, bits & np.uint64(_BINS - 1)
         margin = alignment - edges[noise_bin]
         if margin * (alignment - edges[noise_bin + np.uint64(1)]) <= 0:
             stream, within = next_uniform(stream)
             margin = alignment - _barrier((noise_bin + within) / _BINS, rule)
-        state[node] *= math.copysign(1.0, margin)
+        sign = math.copysign(1.0, margin)
+        state[node] *= sign
+        if dense and sign < 0:
+            _add_row(local, couplings, node, 2.0 * state[node])
         if len(nodes):
             nodes[step], values[step], flips = node, state[node], flips + (margin < 0)
     for spin in range(size):
